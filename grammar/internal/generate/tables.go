@@ -1,0 +1,145 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// tableWriter writes the rows of one set.
+type tableWriter struct {
+	*file
+	set *set
+	// firstKind is the number of the set's first kind. An extended set's own
+	// kinds have no constants, as several sets use one name for different kinds.
+	firstKind int
+}
+
+// tables writes the static tables.
+func tables(g *grammars) *file {
+	f := newFile()
+	f.line("const revision = %q\n", g.revision)
+	writers, next := []tableWriter{{f, g.core, 0}}, 1+len(g.core.Kinds)
+	for _, s := range g.extended {
+		writers = append(writers, tableWriter{f, s, next})
+		next += len(s.Kinds)
+	}
+
+	writers[0].opcodes()
+	f.line("var kinds = [...]kindInfo{\n{},")
+	for _, w := range writers {
+		for _, k := range w.set.Kinds {
+			w.kind(k)
+		}
+	}
+	f.line("}\n\nvar extSets = [...]extSetInfo{\n{},")
+	for _, w := range writers[1:] {
+		w.extendedSet()
+	}
+	f.line("}")
+	return f
+}
+
+func (w tableWriter) opcodes() {
+	w.line("var ops = [...]opInfo{\n{},")
+	for _, in := range w.set.Instructions {
+		has := func(kind string) bool {
+			return slices.ContainsFunc(in.Operands, func(o operand) bool { return o.Kind == kind })
+		}
+		w.line("{%q, %s, %t, %t, %s, %s},", in.Opname, className(in.Class),
+			has("IdResultType"), has("IdResult"), w.operands(in.Operands), in.literal())
+	}
+	w.line("}\n\nvar opRows = [...]uint16{")
+	for i, in := range w.set.Instructions {
+		w.line("%s: %d,", in.Opname, i+1)
+	}
+	w.line("}\n\nvar opNames = [...]named%s\n", w.instructionNames())
+}
+
+func (w tableWriter) kind(k kind) {
+	category := map[string]string{"Id": "ID", "Literal": "Literal", "ValueEnum": "Value", "BitEnum": "Mask", "Composite": "Pair"}
+	var parts []operand
+	for _, base := range k.Bases {
+		parts = append(parts, operand{Kind: base})
+	}
+	w.line("{%q, Category%s, %s, []Enumerant{", k.Kind, category[k.Category], w.operands(parts))
+	values := map[string]uint32{}
+	slices.SortStableFunc(k.Enumerants, func(a, b enumerant) int { return cmp.Compare(a.Value, b.Value) })
+	for _, e := range k.Enumerants {
+		w.line("{%q, %d, %s, %s},", e.Enumerant, e.Value, w.operands(e.Parameters), e.literal())
+		for _, name := range append(e.Aliases, e.Enumerant) {
+			values[name] = uint32(e.Value)
+		}
+	}
+	w.line("}, []named%s},", nameTable(values))
+}
+
+func (w tableWriter) extendedSet() {
+	w.line("{%q, []ExtInstruction{", w.set.importName)
+	slices.SortStableFunc(w.set.Instructions, func(a, b instruction) int { return cmp.Compare(a.Opcode, b.Opcode) })
+	for _, in := range w.set.Instructions {
+		in.Version = "" // where a set gives one it is the set's own, not SPIR-V's
+		w.line("{%q, %d, %s, %s},", in.Opname, in.Opcode, w.operands(in.Operands), in.literal())
+	}
+	w.line("}, []named%s},", w.instructionNames())
+}
+
+func (w tableWriter) instructionNames() string {
+	values := map[string]uint32{}
+	for _, in := range w.set.Instructions {
+		for _, name := range append(in.Aliases, in.Opname) {
+			values[name] = in.Opcode
+		}
+	}
+	return nameTable(values)
+}
+
+func nameTable(values map[string]uint32) string {
+	var rows strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		fmt.Fprintf(&rows, "{%q, %d},\n", name, values[name])
+	}
+	return "{\n" + rows.String() + "}"
+}
+
+func (w tableWriter) operands(all []operand) string {
+	if len(all) == 0 {
+		return "nil"
+	}
+	quantifier := map[string]string{"": "Once", "?": "Optional", "*": "Repeated"}
+	var rows []string
+	for _, o := range all {
+		name := kindName(o.Kind)
+		if i := slices.IndexFunc(w.set.Kinds, func(k kind) bool { return k.Kind == o.Kind }); i >= 0 && w.firstKind > 0 {
+			name = strconv.Itoa(w.firstKind + i)
+		}
+		// A repeated operand is named "Member 0 type, member 1 type, ...".
+		label, _, _ := strings.Cut(strings.ReplaceAll(o.Name, "'", ""), ",")
+		rows = append(rows, fmt.Sprintf("{%s, %s, %q}", name, quantifier[o.Quantifier], label))
+	}
+	return "[]Operand{" + strings.Join(rows, ", ") + "}"
+}
+
+// literal returns the needs as a Go expression.
+func (n needs) literal() string {
+	version := func(text, missing string) string {
+		switch text {
+		case "":
+			return missing
+		case "None":
+			return "Never"
+		}
+		return "V" + strings.ReplaceAll(text, ".", "_")
+	}
+	capabilities, extensions := "nil", "nil"
+	if len(n.Capabilities) > 0 {
+		capabilities = "[]Capability{Capability" + strings.Join(n.Capabilities, ", Capability") + "}"
+	}
+	if len(n.Extensions) > 0 {
+		extensions = fmt.Sprintf("%#v", n.Extensions)
+	}
+	return fmt.Sprintf("Needs{%s, %s, %s, %s}", version(n.Version, "V1_0"), version(n.LastVersion, "Never"), capabilities, extensions)
+}
