@@ -1,0 +1,122 @@
+// Package batch finds the modules that a command line names and works through
+// them in parallel, handing back the results in order.
+package batch
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Stream is the path that stands for standard input or standard output.
+const Stream = "-"
+
+var (
+	errNoModules = errors.New("the folder holds no .spv files")
+	errIrregular = errors.New("not a regular file")
+)
+
+// An Input is one module to work on.
+type Input struct {
+	Path     string // As reports show it.
+	Relative string // Below the folder that was searched, or else the base name.
+	Err      error  // Why it cannot be read, if the search found that out.
+}
+
+// Read returns the input's contents.
+func (in Input) Read() ([]byte, error) {
+	switch {
+	case in.Err != nil:
+		return nil, in.Err
+	case in.Path == Stream:
+		return io.ReadAll(os.Stdin)
+	}
+	return os.ReadFile(in.Path)
+}
+
+// Find expands paths into inputs, searching folders recursively in name order.
+// It passes over the subfolder named skip, if there is one. A path that leads
+// nowhere is still an input, so that its failure is reported in its turn.
+func Find(paths []string, skip string) []Input {
+	var s search
+	if skip != "" {
+		s.skip, _ = os.Stat(skip) // A folder that is not there needs no skipping.
+	}
+	for _, path := range paths {
+		if !IsFolder(path) {
+			s.found = append(s.found, Input{Path: path, Relative: filepath.Base(path)})
+			continue
+		}
+		before := len(s.found)
+		s.folder(path, "")
+		if len(s.found) == before {
+			s.found = append(s.found, Input{Path: path, Err: errNoModules})
+		}
+	}
+	return s.found
+}
+
+// IsFolder reports whether path is a folder or a link to one.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return path != Stream && err == nil && info.IsDir()
+}
+
+// Join appends name to folder. Unlike filepath.Join it leaves ".." in place,
+// because after a symbolic link ".." does not undo the step before it.
+func Join(folder, name string) string {
+	switch {
+	case folder == "" || folder == ".":
+		return name
+	case os.IsPathSeparator(folder[len(folder)-1]):
+		return folder + name
+	}
+	return folder + string(filepath.Separator) + name
+}
+
+type search struct {
+	skip  fs.FileInfo
+	found []Input
+}
+
+// folder follows links to files but not links to folders, so it cannot loop.
+func (s *search) folder(path, relative string) {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		s.found = append(s.found, Input{Path: path, Err: err})
+	}
+	for _, entry := range entries {
+		in := Input{Path: Join(path, entry.Name()), Relative: Join(relative, entry.Name())}
+		switch {
+		case entry.IsDir():
+			if !s.skips(in.Path) {
+				s.folder(in.Path, in.Relative)
+			}
+		case strings.EqualFold(filepath.Ext(in.Path), ".spv"):
+			if !entry.Type().IsRegular() {
+				in.Err = RequireRegular(in.Path) // Opening a FIFO would wait for ever.
+			}
+			s.found = append(s.found, in)
+		}
+	}
+}
+
+func (s *search) skips(path string) bool {
+	if s.skip == nil {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && os.SameFile(info, s.skip)
+}
+
+// RequireRegular returns an error unless path leads to a regular file.
+func RequireRegular(path string) error {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return errIrregular
+	}
+	return err
+}
