@@ -1,0 +1,68 @@
+package barrier
+
+import "github.com/spirv-barrier/spirv-barrier/spirv"
+
+const (
+	// ignoredBits are the storage classes that mean nothing in Vulkan.
+	ignoredBits = spirv.SubgroupMemory | spirv.CrossWorkgroupMemory | spirv.AtomicCounterMemory
+	makeBits    = spirv.MakeAvailable | spirv.MakeVisible
+)
+
+// Covers reports whether s is at least as strong as other under Vulkan's
+// rules: it waits for as many invocations, and orders as much memory for as
+// many. Nothing is known to cover, or be covered by, an unknown operand.
+//
+// That alone lets s replace other only if their execution scopes are equal.
+// A barrier that waits for more invocations must also be reached by them.
+func (s Sync) Covers(other Sync) bool {
+	if s.Unknown|other.Unknown != 0 {
+		return false
+	}
+	if !other.Fence && (s.Fence || !includes(s.Execution, other.Execution)) {
+		return false
+	}
+	have, need := s.normal(), other.normal()
+	if need.Semantics == 0 {
+		return true
+	}
+	return includes(have.Memory, need.Memory) && need.Semantics&^have.Semantics == 0
+}
+
+// normal rewrites the memory part so that equal effects compare equal and
+// stronger semantics are supersets: an order becomes Acquire and Release bits.
+func (s Sync) normal() Sync {
+	bits := s.Semantics &^ ignoredBits &^ s.Semantics.Order()
+	if s.Semantics.Acquires() {
+		bits |= spirv.Acquire
+	}
+	if s.Semantics.Releases() {
+		bits |= spirv.Release
+	}
+	switch {
+	case bits.Order() == 0 || bits.Classes() == 0:
+		s.Memory, bits = spirv.Invocation, bits&^bits.Order()&^bits.Classes()&^makeBits
+	case bits.Classes() == spirv.WorkgroupMemory && includes(s.Memory, spirv.Workgroup):
+		s.Memory = spirv.Workgroup // nobody further away can see that memory
+	}
+	s.Semantics = bits
+	return s
+}
+
+// includes reports whether scope a holds every invocation that b holds.
+func includes(a, b spirv.Scope) bool {
+	if a == b {
+		return true
+	}
+	if a > spirv.ShaderCall || b > spirv.ShaderCall {
+		return false
+	}
+	// The invocations of a shader call belong to no one subgroup or workgroup.
+	if a == spirv.ShaderCall {
+		return b == spirv.Invocation
+	}
+	width := [...]int{
+		spirv.Invocation: 0, spirv.Subgroup: 1, spirv.Workgroup: 2, spirv.ShaderCall: 2,
+		spirv.QueueFamily: 3, spirv.Device: 4, spirv.CrossDevice: 5,
+	}
+	return width[a] > width[b]
+}

@@ -1,0 +1,218 @@
+// Package access finds what each instruction does to memory that invocations
+// share. It errs towards more: what it does not understand touches everything.
+package access
+
+import (
+	"strings"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+)
+
+// Mode says how memory is touched.
+type Mode uint8
+
+// The modes.
+const (
+	Read Mode = 1 << iota
+	Write
+	Atomic
+	// Coherent marks a plain access that other invocations are meant to
+	// observe: Coherent, Volatile or, in the Vulkan memory model, non-private.
+	Coherent
+	// ReadOnly marks a read of a storage buffer or image that the module
+	// declares NonWritable, and neither Coherent nor Aliased.
+	ReadOnly
+)
+
+// Is reports whether any of the modes is set.
+func (m Mode) Is(modes Mode) bool { return m&modes != 0 }
+
+// The sets of storage classes.
+const (
+	// DeviceMemory is the memory that outlives a workgroup.
+	DeviceMemory = spirv.UniformMemory | spirv.ImageMemory
+	AllMemory    = DeviceMemory | spirv.WorkgroupMemory | spirv.OutputMemory
+)
+
+// Access is one way in which an instruction touches shared memory.
+type Access struct {
+	// Classes holds the bit that a barrier needs in order to cover it; all of
+	// them where that is not known.
+	Classes spirv.Semantics
+	Mode    Mode
+	// Root is the variable that is touched, or 0 if it could be any.
+	Root spirv.ID
+}
+
+// anything stands for an instruction that is not understood.
+var anything = Access{Classes: AllMemory, Mode: Read | Write | Atomic | Coherent}
+
+// Table answers for the instructions of one module.
+type Table struct {
+	p       *program.Program
+	origins []origin // by index, for pointers and images
+	// coherentTypes holds the types with a Coherent member at any depth.
+	coherentTypes map[spirv.ID]bool
+	effects       []Effects // by function: those of the entry points that reach it
+}
+
+// New traces every pointer of a module to its variable.
+func New(p *program.Program) *Table {
+	t := &Table{p: p, origins: make([]origin, p.Len())}
+	t.traceOrigins()
+	return t
+}
+
+// Pure reports whether an instruction only computes a value or an address, or
+// is debug information.
+func Pure(in spirv.Inst) bool {
+	switch op := in.Op(); op.Class() {
+	case grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassRelationalAndLogical, grammar.ClassConversion,
+		grammar.ClassComposite, grammar.ClassDebug, grammar.ClassMiscellaneous, grammar.ClassDerivative:
+		// The one arithmetic instruction that calls a function.
+		return op != grammar.OpCooperativeMatrixReduceNV
+	case grammar.ClassExtension:
+		return in.NonSemantic() || in.ExtSet() != 0 && !hasPointerOperand(in)
+	case grammar.ClassImage:
+		// Sampled images cannot be written, so reading one is computation.
+		return op != grammar.OpImageRead && op != grammar.OpImageSparseRead && op != grammar.OpImageWrite
+	default:
+		switch op {
+		case grammar.OpVariable, grammar.OpUntypedVariableKHR, grammar.OpPhi, grammar.OpArrayLength,
+			grammar.OpUntypedArrayLengthKHR, grammar.OpPtrEqual, grammar.OpPtrNotEqual, grammar.OpPtrDiff:
+			return true
+		}
+		return BaseArg(op) != 0
+	}
+}
+
+func hasPointerOperand(in spirv.Inst) bool {
+	for o := range in.Operands() {
+		if o.Kind == grammar.KindIdRef {
+			if _, _, ok := program.Pointee(in.Def(o.Arg)); ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Append adds an instruction's accesses to list. A call has none of its own,
+// and neither Function, Private nor constant memory is shared.
+func (t *Table) Append(list []Access, in spirv.Inst) []Access {
+	switch op := in.Op(); op {
+	case grammar.OpLoad:
+		return t.pointer(list, in.Def(2), Read|memoryOperand(in.Arg(3)))
+	case grammar.OpStore:
+		return t.pointer(list, in.Def(0), Write|memoryOperand(in.Arg(2)))
+	case grammar.OpCopyMemory, grammar.OpCopyMemorySized:
+		mode := operandModes(in)
+		return t.pointer(t.pointer(list, in.Def(0), Write|mode), in.Def(1), Read|mode)
+	case grammar.OpCooperativeMatrixLoadKHR, grammar.OpCooperativeMatrixLoadNV, grammar.OpCooperativeVectorLoadNV:
+		return t.pointer(list, in.Def(2), Read|operandModes(in))
+	case grammar.OpCooperativeMatrixStoreKHR, grammar.OpCooperativeMatrixStoreNV, grammar.OpCooperativeVectorStoreNV:
+		return t.pointer(list, in.Def(0), Write|operandModes(in))
+	case grammar.OpAtomicLoad:
+		return t.pointer(list, in.Def(2), Read|Atomic)
+	case grammar.OpAtomicStore, grammar.OpAtomicFlagClear:
+		return t.pointer(list, in.Def(0), Write|Atomic)
+	case grammar.OpImageRead, grammar.OpImageSparseRead:
+		return append(list, t.access(spirv.ImageMemory, in.Def(2), Read|operandModes(in)))
+	case grammar.OpImageWrite:
+		return append(list, t.access(spirv.ImageMemory, in.Def(0), Write|operandModes(in)))
+	case grammar.OpEmitMeshTasksEXT: // hands the payload on
+		return append(list, Access{Classes: spirv.WorkgroupMemory, Mode: Read})
+	case grammar.OpSetMeshOutputsEXT: // has to precede every write of an output
+		return append(list, Access{Classes: spirv.OutputMemory, Mode: Write})
+	case grammar.OpFunction, grammar.OpFunctionParameter, grammar.OpFunctionCall, grammar.OpFunctionEnd,
+		grammar.OpReadClockKHR, grammar.OpIsHelperInvocationEXT:
+		return list
+	}
+	switch class := in.Op().Class(); {
+	case class == grammar.ClassAtomic:
+		return t.pointer(list, in.Def(2), Read|Write|Atomic)
+	case Pure(in), class == grammar.ClassControlFlow, class == grammar.ClassBarrier, class == grammar.ClassNonUniform:
+		return list
+	case class == grammar.ClassExtension && in.ExtSet() != 0, class == grammar.ClassGroup,
+		strings.HasPrefix(in.Op().String(), "OpRayQuery"):
+		// These touch only what their operands point to.
+		for o := range in.Operands() {
+			if o.Kind == grammar.KindIdRef {
+				if _, _, ok := program.Pointee(in.Def(o.Arg)); ok {
+					list = t.pointer(list, in.Def(o.Arg), Read|Write)
+				}
+			}
+		}
+		return list
+	}
+	return append(list, anything)
+}
+
+func memoryOperand(mask uint32) Mode {
+	if grammar.MemoryAccess(mask)&(grammar.MemoryAccessVolatile|grammar.MemoryAccessNonPrivatePointer) != 0 {
+		return Coherent
+	}
+	return 0
+}
+
+// operandModes returns what an instruction's memory or image operands add.
+func operandModes(in spirv.Inst) (mode Mode) {
+	for o := range in.Operands() {
+		switch {
+		case o.Kind == grammar.KindMemoryAccess:
+			mode |= memoryOperand(o.Word)
+		case o.Kind == grammar.KindImageOperands &&
+			grammar.ImageOperands(o.Word)&(grammar.ImageOperandsVolatileTexel|grammar.ImageOperandsNonPrivateTexel) != 0:
+			mode |= Coherent
+		}
+	}
+	return mode
+}
+
+func (t *Table) pointer(list []Access, pointer spirv.Inst, mode Mode) []Access {
+	if classes := t.Classes(pointer); classes != 0 {
+		return append(list, t.access(classes, pointer, mode))
+	}
+	return list
+}
+
+func (t *Table) access(classes spirv.Semantics, through spirv.Inst, mode Mode) Access {
+	o := t.origin(through)
+	if o.flags.Is(program.Coherent) {
+		mode |= Coherent
+	}
+	if mode == Read && o.flags&(program.NonWritable|program.Aliased) == program.NonWritable {
+		mode |= ReadOnly
+	}
+	return Access{classes, mode, o.root}
+}
+
+// Classes returns the semantics bit for the memory behind a pointer, or 0 if
+// that is private to an invocation or constant.
+func (t *Table) Classes(pointer spirv.Inst) spirv.Semantics {
+	class, _, ok := program.Pointee(pointer)
+	if !ok {
+		return AllMemory
+	}
+	switch class {
+	case grammar.StorageClassFunction, grammar.StorageClassPrivate, grammar.StorageClassInput,
+		grammar.StorageClassUniformConstant, grammar.StorageClassPushConstant:
+		return 0
+	case grammar.StorageClassUniform:
+		if !t.origin(pointer).flags.Is(program.BufferBlock) {
+			return 0
+		}
+		return spirv.UniformMemory
+	case grammar.StorageClassStorageBuffer, grammar.StorageClassPhysicalStorageBuffer, grammar.StorageClassShaderRecordBufferKHR:
+		return spirv.UniformMemory
+	case grammar.StorageClassWorkgroup, grammar.StorageClassTaskPayloadWorkgroupEXT:
+		return spirv.WorkgroupMemory
+	case grammar.StorageClassImage:
+		return spirv.ImageMemory
+	case grammar.StorageClassOutput:
+		return spirv.OutputMemory
+	}
+	return AllMemory
+}

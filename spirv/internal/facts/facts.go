@@ -1,0 +1,45 @@
+// Package facts is the lazy cache of every analysis of one module, so that
+// rules and passes ask for what they need and nothing is computed twice.
+package facts
+
+import (
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+)
+
+// Cache holds the analyses of a module that have been asked for. It is for
+// one goroutine. Its fields stay unexported because the public
+// barrier.Analysis is this same type under another name.
+type Cache struct {
+	module *spirv.Module
+	env    spirv.Env
+
+	program  *program.Program
+	accesses *access.Table
+}
+
+// New returns an empty cache. A zero env stands for the module's default.
+func New(m *spirv.Module, env spirv.Env) *Cache { return &Cache{module: m, env: env.For(m)} }
+
+// Module returns the module.
+func (c *Cache) Module() *spirv.Module { return c.module }
+
+// Env returns the target environment, which is never zero.
+func (c *Cache) Env() spirv.Env { return c.env }
+
+// Program returns the index of the module's declarations.
+func (c *Cache) Program() *program.Program {
+	if c.program == nil {
+		c.program = program.New(c.module)
+	}
+	return c.program
+}
+
+// Accesses returns what each instruction does to shared memory.
+func (c *Cache) Accesses() *access.Table {
+	if c.accesses == nil {
+		c.accesses = access.New(c.Program())
+	}
+	return c.accesses
+}

@@ -1,0 +1,59 @@
+package validate
+
+import (
+	"errors"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+)
+
+// RuleID names a rule. Users filter on it, so it never changes.
+type RuleID string
+
+// Severity says how sure and how grave a finding is.
+type Severity uint8
+
+// The severities, in rising order.
+const (
+	SeverityNote Severity = iota
+	SeverityWarning
+	SeverityError
+)
+
+func (s Severity) String() string {
+	switch s {
+	case SeverityNote:
+		return "note"
+	case SeverityWarning:
+		return "warning"
+	}
+	return "error"
+}
+
+// Location is a place in a module.
+type Location = barrier.Location
+
+// Finding is one fault. Its strings may hold text from the module.
+type Finding struct {
+	Rule     RuleID
+	Severity Severity
+	Location
+	Message string
+	VUID    string // Vulkan's name for the rule, if it has one
+	Notes   []Note // the trail from the fault to its cause
+}
+
+// Note is one step of a finding's trail.
+type Note struct {
+	Location
+	Message string
+}
+
+// Malformed turns the error of a module that cannot be decoded into a finding.
+func Malformed(err error) Finding {
+	f := Finding{Rule: "malformed", Severity: SeverityError, Message: err.Error()}
+	if format, ok := errors.AsType[*spirv.FormatError](err); ok {
+		f.Offset, f.Message = format.Offset, format.Reason
+	}
+	return f
+}

@@ -1,0 +1,56 @@
+// Package validate checks a module and returns what it finds as data.
+package validate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
+)
+
+// Options configures [Check]. The zero value checks for the portable profile.
+type Options struct {
+	Profile barrier.Profile
+	Disable []RuleID // rules not to report
+}
+
+// maxFindings is how many findings of one rule a module gets. One more says
+// that there are others.
+const maxFindings = 1000
+
+// Check applies every rule to a module and returns the findings in the order
+// of their offsets.
+func Check(a *barrier.Analysis, opts Options) []Finding {
+	c := &checker{analysis: a, facts: (*facts.Cache)(a), opts: opts}
+	for i := range rules {
+		if c.rule, c.reported = &rules[i], 0; c.rule.check != nil && !slices.Contains(opts.Disable, c.rule.id) {
+			c.rule.check(c)
+		}
+	}
+	slices.SortStableFunc(c.findings, func(a, b Finding) int { return cmp.Compare(a.Offset, b.Offset) })
+	return c.findings
+}
+
+// checker is the state of one call of Check.
+type checker struct {
+	analysis *barrier.Analysis
+	facts    *facts.Cache
+	opts     Options
+
+	rule     *rule
+	reported int // by that rule
+	findings []Finding
+}
+
+// report adds a finding of the current rule, at the rule's severity. It
+// returns false once the rule has said enough.
+func (c *checker) report(offset int, f Finding) bool {
+	if c.reported++; c.reported > maxFindings {
+		f = Finding{Message: fmt.Sprintf("more findings of this rule start here; only the first %d are shown", maxFindings)}
+	}
+	f.Rule, f.Severity, f.Location = c.rule.id, c.rule.severity, c.analysis.Locate(offset)
+	c.findings = append(c.findings, f)
+	return c.reported <= maxFindings
+}
