@@ -2,6 +2,7 @@ package batch
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -35,18 +36,21 @@ func Run[T any](total, jobs int, work func(index int) T, sink Sink[T]) error {
 		slots[i] = make(chan T, 1)
 		queue <- i
 	}
+	var ended atomic.Bool
 	var workers sync.WaitGroup
 	for range jobs {
 		workers.Go(func() {
 			for i := range queue {
+				if ended.Load() {
+					return
+				}
 				slots[i%lead] <- work(i)
 			}
 		})
 	}
 	defer func() {
+		ended.Store(true)
 		close(queue)
-		for range queue { // Withdraw what has not started.
-		}
 		workers.Wait()
 	}()
 

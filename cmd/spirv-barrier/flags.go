@@ -1,0 +1,113 @@
+package main
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+)
+
+// settings holds the paths and the flags that commands have in common.
+type settings struct {
+	paths   []string
+	env     spirv.Env
+	profile barrier.Profile
+	format  formatName
+	jobs    int
+}
+
+type formatName string
+
+const (
+	formatText formatName = "text"
+	formatJSON formatName = "json"
+)
+
+func profileFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "profile", Value: barrier.Profile(0).String(),
+		Usage: "the barriers to allow, by `NAME`: portable (2/1/72, 2/2/264, 2/1/328) or native (all that the environment allows)",
+	}
+}
+
+// withCommonFlags returns a command's own flags, then those of every command.
+func withCommonFlags(own ...cli.Flag) []cli.Flag {
+	return append(own,
+		&cli.StringFlag{
+			Name: "target-env", DefaultText: "the lowest that takes the module",
+			Usage: "the environment, by spirv-val's `NAME` for it, such as vulkan1.3",
+		},
+		&cli.StringFlag{Name: "format", Value: string(formatText), Usage: "report in `FORMAT`: text or json"},
+		&cli.IntFlag{
+			Name: "jobs", Aliases: []string{"j"}, Value: runtime.GOMAXPROCS(0), DefaultText: "one for each CPU",
+			Usage: "work on `N` files at once",
+		},
+	)
+}
+
+func readSettings(c *cli.Context) (settings, error) {
+	s := settings{paths: c.Args().Slice(), format: formatName(c.String("format")), jobs: c.Int("jobs")}
+	var err error
+	if c.IsSet("profile") {
+		if s.profile, err = barrier.ParseProfile(c.String("profile")); err != nil {
+			return s, usageError(c, "%v", err)
+		}
+	}
+	if c.IsSet("target-env") {
+		if s.env, err = spirv.ParseEnv(c.String("target-env")); err != nil {
+			return s, usageError(c, "%v", err)
+		}
+	}
+	stdin := slices.Index(s.paths, batch.Stream)
+	switch {
+	case s.format != formatText && s.format != formatJSON:
+		return s, usageError(c, "unknown format %q: use text or json", s.format)
+	case s.jobs < 1:
+		return s, usageError(c, "--jobs must be at least 1")
+	case len(s.paths) == 0:
+		return s, usageError(c, "no input: name a file, a folder, or - for standard input")
+	case stdin >= 0 && slices.Contains(s.paths[stdin+1:], batch.Stream):
+		return s, usageError(c, "standard input can be read only once")
+	}
+	return s, nil
+}
+
+// flagsFirst moves a command's flags ahead of its paths, because cli stops
+// looking for flags at the first path. Everything after "--" is a path.
+func flagsFirst(app *cli.App, args []string) []string {
+	if len(args) < 2 || app.Command(args[1]) == nil {
+		return args
+	}
+	command := app.Command(args[1])
+	ordered, paths := slices.Clone(args[:2]), []string{"--"}
+	for i := 2; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			return slices.Concat(ordered, paths, args[i+1:])
+		case arg == batch.Stream || !strings.HasPrefix(arg, "-"):
+			paths = append(paths, arg)
+		case arg == "-h" || arg == "--help":
+			return append(ordered, arg) // cli would take a path for a help topic.
+		case !takesValue(command, strings.TrimLeft(arg, "-")):
+			ordered = append(ordered, arg)
+		case i+1 == len(args):
+			return append(ordered, arg) // Last, so that cli sees its value is missing.
+		default:
+			i++
+			ordered = append(ordered, arg, args[i])
+		}
+	}
+	return append(ordered, paths...)
+}
+
+func takesValue(command *cli.Command, name string) bool {
+	return slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
+		documented, ok := flag.(cli.DocGenerationFlag)
+		return ok && documented.TakesValue() && slices.Contains(flag.Names(), name)
+	})
+}

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/spirv-barrier/spirv-barrier/rewrite"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
+)
+
+func render(t *testing.T, file File, asJSON bool) string {
+	t.Helper()
+	var out strings.Builder
+	format := NewText(&out, TextOptions{Barriers: true})
+	if asJSON {
+		format = NewJSON(&out)
+	}
+	if err := format.Write(&file); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestFindingWithSource(t *testing.T) {
+	file := File{Path: "a.spv", Findings: []validate.Finding{{
+		Rule: "rule", Severity: validate.SeverityWarning, Message: "what", VUID: "VUID-1",
+		Location: barrier.Location{
+			Offset: 0x670, Function: "main", Instruction: "OpControlBarrier",
+			Source: barrier.Source{File: "a.comp", Line: 15, Column: 3, Text: "\tbarrier();\r"},
+		},
+		Notes: []validate.Note{{Message: "why", Location: barrier.Location{Offset: 0x20, Function: "f", Instruction: "OpReturn"}}},
+	}}}
+	want := `a.comp:15:3: warning: what [rule]
+   15 | barrier();
+    in main at a.spv:0x670
+    see VUID-1
+a.spv:0x20: note: why
+    in f: OpReturn
+`
+	if got := render(t, file, false); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+	want = `{"file":"a.spv","barriers":[],"findings":[{"rule":"rule","severity":"warning","offset":1648,"message":"what",` +
+		`"vuid":"VUID-1","source":{"file":"a.comp","line":15},"notes":[{"offset":32,"message":"why"}]}],"changes":[]}` + "\n"
+	if got := render(t, file, true); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestRemovedFence(t *testing.T) {
+	file := File{Changes: []rewrite.Change{{Before: barrier.Sync{Fence: true, Memory: 1, Semantics: 72}, Removed: true}}}
+	if got := render(t, file, true); !strings.Contains(got, `"op":"OpMemoryBarrier","before":{"memory":1,"semantics":72},"after":null`) {
+		t.Errorf("JSON: %s", got)
+	}
+	if got := render(t, file, false); !strings.Contains(got, "after:  nothing") {
+		t.Errorf("text: %s", got)
+	}
+}
+
+func TestForeignTextIsEscaped(t *testing.T) {
+	const hostile, escaped = "é\x1b[2J\n\u009b\u202e\u2066\xff.", `é\x1b[2J\n\u009b\u202e\u2066\xff.`
+	bare := barrier.Location{Function: hostile, Instruction: hostile}
+	sourced := barrier.Location{Source: barrier.Source{File: hostile, Line: 1, Text: hostile}}
+	got := render(t, File{
+		Path: hostile, Outcome: hostile,
+		Barriers: []barrier.Barrier{{Function: hostile}},
+		Changes:  []rewrite.Change{{Location: sourced, Reason: hostile}},
+		Findings: []validate.Finding{{Location: bare, Message: hostile, Notes: []validate.Note{{Location: sourced, Message: hostile}}}},
+	}, false)
+	if !strings.Contains(got, escaped) || strings.Count(got, "é") != strings.Count(got, escaped) {
+		t.Errorf("not all escaped: %q", got)
+	}
+}

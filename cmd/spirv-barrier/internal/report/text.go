@@ -1,0 +1,202 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/rewrite"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
+)
+
+// maxQuoted is how many characters of a name or a source line are shown. A
+// generated shader can be one line long.
+const maxQuoted = 200
+
+// A style is the parameter of an ANSI escape sequence.
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	red    style = "1;31"
+	green  style = "1;32"
+	yellow style = "1;33"
+	cyan   style = "1;36"
+)
+
+// TextOptions chooses what the text format shows.
+type TextOptions struct {
+	Colour   bool
+	Barriers bool // List every barrier, not only findings and changes.
+}
+
+// NewText returns the format for people, which reads like a compiler's. It
+// leaves out a File's Failure, which belongs on standard error.
+func NewText(w io.Writer, options TextOptions) Format {
+	return &text{TextOptions: options, out: w}
+}
+
+// DisplayName is how text names the input at path.
+func DisplayName(path string) string {
+	if path == batch.Stream {
+		return "<stdin>"
+	}
+	return path
+}
+
+type text struct {
+	TextOptions
+	out    io.Writer
+	module string // The name of the input being reported.
+	buffer bytes.Buffer
+}
+
+func (t *text) Write(file *File) error {
+	t.module = DisplayName(file.Path)
+	if t.Barriers {
+		for _, b := range file.Barriers {
+			t.barrier(b)
+		}
+	}
+	for _, change := range file.Changes {
+		t.change(change)
+	}
+	for _, finding := range file.Findings {
+		t.finding(finding)
+	}
+	if file.Outcome != "" {
+		t.print(bold, t.module+":")
+		t.line(" " + file.Outcome)
+	}
+	_, err := t.buffer.WriteTo(t.out)
+	return err
+}
+
+func (t *text) barrier(b barrier.Barrier) {
+	t.print(bold, t.address(b.Offset)+":")
+	t.line(" " + b.Op().String() + " " + b.Describe())
+
+	form := "no portable form"
+	if name := b.Form.String(); name != "" {
+		form = "form " + name
+	}
+	stages := "reached by no entry point"
+	if len(b.Stages) > 0 {
+		stages = strings.Join(convert(b.Stages, grammar.ExecutionModel.String), ", ")
+	}
+	if b.Function == "" {
+		t.line("    " + stages + "; " + form)
+		return
+	}
+	t.line("    in " + clip(b.Function) + " (" + stages + "); " + form)
+}
+
+func (t *text) change(c rewrite.Change) {
+	after := "nothing"
+	if !c.Removed {
+		after = c.After.Op().String() + " " + c.After.Describe()
+	}
+	t.heading(c.Location, green, "change", c.Reason+" ["+c.Pass+"]")
+	t.line("    before: " + c.Before.Op().String() + " " + c.Before.Describe())
+	t.line("    after:  " + after)
+	if c.Source.Line != 0 {
+		t.line("    at " + t.address(c.Offset))
+	}
+}
+
+func (t *text) finding(f validate.Finding) {
+	t.heading(f.Location, severityStyle(f.Severity), f.Severity.String(), f.Message+" ["+string(f.Rule)+"]")
+	t.context(f.Location)
+	if f.VUID != "" {
+		t.line("    see " + f.VUID)
+	}
+	for _, note := range f.Notes {
+		t.heading(note.Location, cyan, "note", note.Message)
+		if note.Location != f.Location {
+			t.context(note.Location)
+		}
+	}
+}
+
+func severityStyle(severity validate.Severity) style {
+	switch severity {
+	case validate.SeverityError:
+		return red
+	case validate.SeverityWarning:
+		return yellow
+	default:
+		return cyan
+	}
+}
+
+func (t *text) heading(at barrier.Location, labelStyle style, label, message string) {
+	t.print(bold, t.position(at)+":")
+	t.print(plain, " ")
+	t.print(labelStyle, label+":")
+	t.line(" " + message)
+}
+
+// context shows the source line, or else the function and the instruction.
+func (t *text) context(at barrier.Location) {
+	var where []string
+	if at.Function != "" {
+		where = append(where, "in "+clip(at.Function))
+	}
+	if at.Source.Line != 0 {
+		// The heading named the source, and many modules may be built from it.
+		where = append(where, "at "+t.address(at.Offset))
+	}
+	parts := []string{strings.Join(where, " "), clip(at.Instruction)}
+	if code := strings.TrimSpace(at.Source.Text); code != "" {
+		t.line(fmt.Sprintf("%5d | %s", at.Source.Line, clip(strings.ReplaceAll(code, "\t", " "))))
+		parts[1] = ""
+	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	if len(parts) > 0 {
+		t.line("    " + strings.Join(parts, ": "))
+	}
+}
+
+func (t *text) position(at barrier.Location) string {
+	switch source := at.Source; {
+	case source.Line == 0 || source.File == "":
+		return t.address(at.Offset)
+	case source.Column == 0:
+		return fmt.Sprintf("%s:%d", source.File, source.Line)
+	default:
+		return fmt.Sprintf("%s:%d:%d", source.File, source.Line, source.Column)
+	}
+}
+
+func (t *text) address(offset int) string { return fmt.Sprintf("%s:%#x", t.module, offset) }
+
+// print is the only way text gets into a report, so all of it is escaped.
+func (t *text) print(s style, content string) {
+	content = terminal.Escape(content)
+	if t.Colour && s != plain {
+		content = "\x1b[" + string(s) + "m" + content + "\x1b[0m"
+	}
+	t.buffer.WriteString(content)
+}
+
+func (t *text) line(content string) {
+	t.print(plain, content)
+	t.buffer.WriteByte('\n')
+}
+
+func clip(s string) string {
+	count := 0
+	for i := range s {
+		if count++; count > maxQuoted {
+			return s[:i] + "..."
+		}
+	}
+	return s
+}

@@ -1,0 +1,98 @@
+// Command spirv-barrier lists, checks and rewrites the barriers in compiled
+// SPIR-V modules. Run it with --help, or see docs/commands.md.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
+)
+
+const programName = "spirv-barrier"
+
+// A status is an exit code. A run ends with the highest that any input earned.
+type status int
+
+const (
+	statusClean    status = 0
+	statusFindings status = 1
+	statusTrouble  status = 2 // Wrong usage, or a file that cannot be read or written.
+)
+
+// Error lets a command that has already said everything return its status.
+func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	// Dying of a closed pipe could leave a temporary file behind.
+	signal.Ignore(syscall.SIGPIPE)
+	os.Exit(int(run(os.Args)))
+}
+
+func run(args []string) status {
+	help := bufio.NewWriter(os.Stdout) // Keeps the write error that cli drops.
+	app := newApp(help)
+	err := errors.Join(app.Run(flagsFirst(app, args)), help.Flush())
+	if err == nil {
+		return statusClean
+	}
+	if s, ok := errors.AsType[status](err); ok {
+		return s
+	}
+	if !errors.Is(err, syscall.EPIPE) { // A reader such as head has seen enough.
+		complain(os.Stderr, err.Error())
+	}
+	return statusTrouble
+}
+
+func newApp(help io.Writer) *cli.App {
+	commands := []*cli.Command{checkCommand(), listCommand(), rewriteCommand()}
+	for _, command := range commands {
+		command.ArgsUsage = "PATH..."
+		command.HideHelpCommand = true // A file may be called "help".
+		command.OnUsageError = onUsageError
+	}
+	return &cli.App{
+		Name:      programName,
+		Usage:     "check and rewrite the barriers in compiled SPIR-V",
+		UsageText: programName + " COMMAND [options] PATH...",
+		Description: `A PATH is a module, a folder to search for .spv files, or - for standard input.
+The exit code is 0 for a clean run, 1 for a fault in a module, and 2 for wrong
+usage or a file that cannot be read or written.
+
+Examples:
+  spirv-barrier check shaders/
+  spirv-barrier list blur.spv
+  spirv-barrier rewrite blur.spv -o portable.spv`,
+		Commands:       commands,
+		Action:         noSuchCommand,
+		Writer:         help,
+		OnUsageError:   onUsageError,
+		ExitErrHandler: func(*cli.Context, error) {}, // cli has exit codes of its own.
+	}
+}
+
+func noSuchCommand(c *cli.Context) error {
+	if c.Args().Present() {
+		return usageError(c, "unknown command %q", c.Args().First())
+	}
+	c.App.Writer = os.Stderr
+	return errors.Join(cli.ShowAppHelp(c), statusTrouble)
+}
+
+func onUsageError(c *cli.Context, err error, _ bool) error { return usageError(c, "%v", err) }
+
+func usageError(c *cli.Context, format string, args ...any) error {
+	return fmt.Errorf("%s (see '%s --help')", fmt.Sprintf(format, args...), c.Command.HelpName)
+}
+
+func complain(w io.Writer, message string) {
+	fmt.Fprintf(w, "%s: %s\n", programName, terminal.Escape(message))
+}

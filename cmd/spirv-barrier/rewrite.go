@@ -1,0 +1,153 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/atomicfile"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
+	"github.com/spirv-barrier/spirv-barrier/rewrite"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
+)
+
+func rewriteCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "rewrite",
+		Usage: "bring barriers into the profile without losing any ordering",
+		Description: `Needs one of -o, --in-place and --dry-run. Where nothing in the profile covers
+a barrier, it says why, writes nothing for that module and exits with 1.
+
+Examples:
+  spirv-barrier rewrite blur.spv -o portable.spv
+  spirv-barrier rewrite shaders/ -o build/shaders/
+  spirv-barrier rewrite --in-place --partial shaders/
+  spirv-barrier rewrite - -o - < blur.spv > portable.spv`,
+		Flags: withCommonFlags(
+			&cli.StringFlag{
+				Name: "output", Aliases: []string{"o"}, TakesFile: true,
+				Usage: "write to `FILE_OR_DIR`, or to standard output for - (the report then goes to standard error)",
+			},
+			&cli.BoolFlag{Name: "in-place", DisableDefaultText: true, Usage: "replace each module that changes"},
+			&cli.BoolFlag{Name: "dry-run", DisableDefaultText: true, Usage: "report the changes and write nothing"},
+			&cli.BoolFlag{Name: "partial", DisableDefaultText: true, Usage: "write a module even if some barriers stay outside the profile"},
+			profileFlag(),
+		),
+		Action: runRewrite,
+	}
+}
+
+func runRewrite(c *cli.Context) error {
+	s, err := readSettings(c)
+	if err != nil {
+		return err
+	}
+	to, err := readDestination(c, s.paths)
+	if err != nil {
+		return err
+	}
+	inputs := batch.Find(s.paths, to.folder)
+	w := rewriter{
+		options: rewrite.Options{Profile: s.profile},
+		partial: c.Bool("partial"),
+		dryRun:  c.Bool("dry-run"),
+		to:      to,
+		outputs: to.plan(inputs),
+	}
+	reportTo := os.Stdout
+	if to.file == batch.Stream {
+		reportTo = os.Stderr
+	}
+	exitCleanlyOnSignal()
+	return runner{settings: s, inputs: inputs, reportTo: reportTo, examine: w.examine}.run()
+}
+
+type rewriter struct {
+	options         rewrite.Options
+	partial, dryRun bool
+	to              destination
+	outputs         []output // One for each input.
+}
+
+// examine rewrites one module. It reports changes only if they were written,
+// or would have been but for --dry-run.
+func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.File) {
+	out := w.outputs[index]
+	if out.err != nil {
+		file.Failure = report.Unwritable(out.name(), out.err)
+		return
+	}
+	result, err := rewrite.Apply(analysis, w.options)
+	if err != nil {
+		file.Findings = []validate.Finding{failedRewrite(err)}
+		file.Outcome = "nothing written"
+		return
+	}
+	for _, refusal := range result.Refusals {
+		file.Findings = append(file.Findings, validate.Finding{
+			Rule: validate.RuleID(refusal.Rule), Severity: validate.SeverityError,
+			Location: refusal.Location, Message: refusal.Reason,
+		})
+	}
+
+	changes := countChanges(len(result.Changes))
+	switch {
+	case len(result.Refusals) > 0 && !w.partial:
+		file.Outcome = "nothing written"
+		if len(result.Changes) > 0 {
+			file.Outcome += "; --partial would make " + changes
+		}
+		return
+	case w.dryRun:
+		file.Outcome = changes + " (dry run)"
+	case w.to.inPlace && len(result.Changes) == 0:
+		file.Outcome = changes
+	default:
+		if err := w.to.write(out, result.Module.Encode()); err != nil {
+			file.Failure = report.Unwritable(out.name(), err)
+			return
+		}
+		file.Outcome = changes + ", written to " + out.name()
+	}
+	file.Changes = result.Changes
+}
+
+func failedRewrite(err error) validate.Finding {
+	if _, broken := errors.AsType[*spirv.FormatError](err); broken {
+		return validate.Malformed(err)
+	}
+	return validate.Finding{Rule: "rewrite-failed", Severity: validate.SeverityError, Message: err.Error()}
+}
+
+func countChanges(n int) string {
+	switch n {
+	case 0:
+		return "no changes"
+	case 1:
+		return "1 change"
+	}
+	return fmt.Sprintf("%d changes", n)
+}
+
+// exitCleanlyOnSignal lets the files being replaced finish before the process
+// ends, with the code that shells give to a death by that signal.
+func exitCleanlyOnSignal() {
+	received := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // As under nohup.
+			signal.Notify(received, s)
+		}
+	}
+	go func() {
+		number, _ := (<-received).(syscall.Signal)
+		atomicfile.Halt()
+		os.Exit(128 + int(number))
+	}()
+}

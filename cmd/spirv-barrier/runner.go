@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
+)
+
+// A runner takes each input from its bytes to its report.
+type runner struct {
+	settings
+	inputs       []batch.Input
+	reportTo     *os.File
+	listBarriers bool
+
+	// examine is the command's own work on the input at index, once it has been
+	// decoded. Several calls run at once.
+	examine func(index int, analysis *barrier.Analysis, file *report.File)
+}
+
+// run returns the run's status as an error, or nil if it was clean.
+func (r runner) run() error {
+	p := &printer{progress: terminal.NewProgress(os.Stderr)}
+	defer p.progress.Clear()
+	p.out = bufio.NewWriterSize(p.progress.Above(r.reportTo), 64<<10)
+	switch r.format {
+	case formatJSON:
+		p.format = report.NewJSON(p.out)
+	case formatText:
+		p.format = report.NewText(p.out, report.TextOptions{Colour: terminal.HasColour(r.reportTo), Barriers: r.listBarriers})
+	}
+
+	err := batch.Run(len(r.inputs), r.jobs, r.process, p)
+	if err == nil {
+		err = p.out.Flush()
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot write the report: %w", err)
+	case p.status != statusClean:
+		return p.status
+	}
+	return nil
+}
+
+func (r runner) process(index int) *report.File {
+	input := r.inputs[index]
+	file := &report.File{Path: input.Path}
+	data, err := input.Read()
+	if err != nil {
+		file.Failure = report.Unreadable(err)
+		return file
+	}
+	module, err := spirv.Decode(data)
+	if err != nil {
+		file.Findings = []validate.Finding{validate.Malformed(err)}
+		return file
+	}
+	analysis := barrier.Analyze(module, r.env)
+	file.Barriers = slices.Collect(analysis.Barriers())
+	r.examine(index, analysis, file)
+	return file
+}
+
+// A printer shares the screen between reports, failures and the progress bar,
+// and works out the run's status.
+type printer struct {
+	out      *bufio.Writer
+	format   report.Format
+	progress *terminal.Progress
+	status   status
+}
+
+func (p *printer) Put(file *report.File) error {
+	p.status = max(p.status, statusOf(file))
+	if err := p.format.Write(file); err != nil || file.Failure == nil {
+		return err
+	}
+	err := p.out.Flush() // Keeps the two streams in order.
+	complain(p.progress.Above(os.Stderr), report.DisplayName(file.Path)+": "+file.Failure.Message)
+	return err
+}
+
+func (p *printer) Tick(done, total int) error {
+	err := p.out.Flush()
+	p.progress.Show(done, total)
+	return err
+}
+
+func statusOf(file *report.File) status {
+	if file.Failure != nil {
+		return statusTrouble
+	}
+	for _, finding := range file.Findings {
+		if finding.Severity >= validate.SeverityError {
+			return statusFindings
+		}
+	}
+	return statusClean
+}
