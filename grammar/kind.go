@@ -1,8 +1,7 @@
 package grammar
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -56,10 +55,12 @@ func (k Kind) Parts() []Operand { return k.info().parts }
 // Enumerant finds a value of an enumeration, or a single bit of a mask.
 func (k Kind) Enumerant(value uint32) (Enumerant, bool) {
 	all := k.info().enumerants
-	i, ok := slices.BinarySearchFunc(all, value, func(e Enumerant, value uint32) int {
-		return cmp.Compare(e.Value, value)
-	})
-	if !ok {
+	// The common values are the small ones, and mostly sit at their own index.
+	i := int(value & 0xFF)
+	if i >= len(all) || all[i].Value != value {
+		i = sort.Search(len(all), func(i int) bool { return all[i].Value >= value })
+	}
+	if i == len(all) || all[i].Value != value {
 		return Enumerant{}, false
 	}
 	return all[i], true

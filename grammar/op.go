@@ -9,20 +9,28 @@ type Op uint16
 type Class uint8
 
 type opInfo struct {
-	name               string
-	class              Class
-	hasType, hasResult bool
-	operands           []Operand
-	needs              Needs
+	name     string
+	operands []Operand
+	needs    Needs
 }
 
-// info returns the empty first row for an unknown opcode.
-func (op Op) info() *opInfo {
-	if int(op) >= len(opRows) {
-		return &ops[0]
-	}
-	return &ops[opRows[op]]
+// opSummary is what is asked of every instruction in a module, kept small and
+// indexed by opcode so that it stays in the cache.
+type opSummary struct {
+	row                uint16 // in ops; 0 for an unknown opcode
+	class              Class
+	hasType, hasResult bool
+	// An instruction with from minIDs to maxIDs arguments has only ids.
+	minIDs uint8
+	maxIDs uint16
 }
+
+// unknownOp is an opcode that has no instruction.
+const unknownOp = len(opSummaries) - 1
+
+func (op Op) summary() *opSummary { return &opSummaries[min(int(op), unknownOp)] }
+
+func (op Op) info() *opInfo { return &ops[op.summary().row] }
 
 // LookupOp finds an opcode by its name or an alias, such as "OpLoad".
 func LookupOp(name string) (Op, bool) {
@@ -32,7 +40,7 @@ func LookupOp(name string) (Op, bool) {
 
 // Known reports whether the grammar has the opcode. The other methods return
 // zero values for one that it lacks.
-func (op Op) Known() bool { return int(op) < len(opRows) && opRows[op] != 0 }
+func (op Op) Known() bool { return op.summary().row != 0 }
 
 // String returns the opcode's name, or "Op" and its number if it is unknown.
 func (op Op) String() string {
@@ -43,16 +51,24 @@ func (op Op) String() string {
 }
 
 // Class returns the instruction's class.
-func (op Op) Class() Class { return op.info().class }
+func (op Op) Class() Class { return op.summary().class }
 
 // HasType reports whether the first operand is a result type.
-func (op Op) HasType() bool { return op.info().hasType }
+func (op Op) HasType() bool { return op.summary().hasType }
 
 // HasResult reports whether the instruction defines an id.
-func (op Op) HasResult() bool { return op.info().hasResult }
+func (op Op) HasResult() bool { return op.summary().hasResult }
 
 // Operands returns every operand, the result type and result included.
 func (op Op) Operands() []Operand { return op.info().operands }
 
 // Needs returns what a module must have to use the instruction.
 func (op Op) Needs() Needs { return op.info().needs }
+
+// OnlyIDs reports whether an instruction with n words after its opcode is sure
+// to be complete and to consist of ids alone. Most are, and then there is no
+// need to go through [Op.Operands].
+func (op Op) OnlyIDs(n int) bool {
+	s := op.summary()
+	return s.row != 0 && int(s.minIDs) <= n && n <= int(s.maxIDs)
+}

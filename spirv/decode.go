@@ -32,8 +32,14 @@ func Decode(data []byte) (*Module, error) {
 		return nil, err
 	}
 	words := make([]uint32, len(data)/wordSize)
-	for i := range words {
-		words[i] = binary.LittleEndian.Uint32(data[i*wordSize:])
+	// SPIR-V is nearly always little-endian, so read two words at a time as such.
+	rest, into := data, words
+	for ; len(rest) >= 2*wordSize && len(into) >= 2; rest, into = rest[2*wordSize:], into[2:] {
+		pair := binary.LittleEndian.Uint64(rest)
+		into[0], into[1] = uint32(pair), uint32(pair>>32)
+	}
+	if len(into) > 0 {
+		into[0] = binary.LittleEndian.Uint32(rest)
 	}
 	if bigEndian {
 		for i, word := range words {
@@ -77,8 +83,11 @@ func newModule(words []uint32, bigEndian bool) (*Module, error) {
 	}
 	m.findDefinitions()
 	// Operands come last, as the width of a literal depends on a definition.
-	for in := range m.All() {
-		if err := in.checkOperands(); err != nil {
+	for i, start := range m.starts {
+		if head := words[start]; grammar.Op(head).OnlyIDs(int(head>>16) - 1) {
+			continue
+		}
+		if err := m.Inst(Index(i)).checkOperands(); err != nil {
 			return nil, err
 		}
 	}
@@ -110,8 +119,16 @@ func (m *Module) findDefinitions() {
 	m.defs = make([]Index, min(int(m.Bound()), len(m.words)))
 	// Backwards, so that the first of two definitions is the one that stays.
 	for i := Index(len(m.starts)) - 1; i >= 0; i-- {
-		in := m.Inst(i)
-		id := in.Result()
+		start := m.starts[i]
+		op, length := grammar.Op(m.words[start]), m.words[start]>>16
+		at := uint32(1)
+		if op.HasType() {
+			at++
+		}
+		if !op.HasResult() || at >= length {
+			continue
+		}
+		id := ID(m.words[start+at])
 		switch {
 		case id == 0:
 			continue
@@ -123,8 +140,8 @@ func (m *Module) findDefinitions() {
 			m.sparseDefs[id] = i + 1
 		}
 		m.maxID = max(m.maxID, id)
-		if in.Op() == grammar.OpExtInstImport {
-			m.addImport(in)
+		if op == grammar.OpExtInstImport {
+			m.addImport(m.Inst(i))
 		}
 	}
 }

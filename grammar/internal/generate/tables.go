@@ -45,18 +45,41 @@ func tables(g *grammars) *file {
 
 func (w tableWriter) opcodes() {
 	w.line("var ops = [...]opInfo{\n{},")
+	last := uint32(0)
 	for _, in := range w.set.Instructions {
+		w.line("{%q, %s, %s},", in.Opname, w.operands(in.Operands), in.literal())
+		last = max(last, in.Opcode)
+	}
+	w.line("}\n\nvar opSummaries = [...]opSummary{")
+	for i, in := range w.set.Instructions {
 		has := func(kind string) bool {
 			return slices.ContainsFunc(in.Operands, func(o operand) bool { return o.Kind == kind })
 		}
-		w.line("{%q, %s, %t, %t, %s, %s},", in.Opname, className(in.Class),
-			has("IdResultType"), has("IdResult"), w.operands(in.Operands), in.literal())
+		fewest, most := onlyIDs(in.Operands)
+		w.line("%s: {%d, %s, %t, %t, %d, %d},", in.Opname, i+1, className(in.Class),
+			has("IdResultType"), has("IdResult"), fewest, most)
 	}
-	w.line("}\n\nvar opRows = [...]uint16{")
-	for i, in := range w.set.Instructions {
-		w.line("%s: %d,", in.Opname, i+1)
+	w.line("%d: {},\n}\n\nvar opNames = [...]named%s\n", last+1, w.instructionNames())
+}
+
+// onlyIDs returns the numbers of arguments with which an instruction is
+// complete and has nothing but ids. The range is empty if there is none.
+func onlyIDs(operands []operand) (fewest, most int) {
+	leading := true
+	for _, o := range operands {
+		leading = leading && strings.HasPrefix(o.Kind, "Id")
+		switch {
+		case o.Quantifier == "" && !leading:
+			return 1, 0
+		case o.Quantifier == "":
+			fewest, most = fewest+1, most+1
+		case leading && o.Quantifier == "?":
+			most++
+		case leading:
+			return fewest, 0xFFFE
+		}
 	}
-	w.line("}\n\nvar opNames = [...]named%s\n", w.instructionNames())
+	return fewest, most
 }
 
 func (w tableWriter) kind(k kind) {
