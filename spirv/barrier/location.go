@@ -24,6 +24,7 @@ func (a *Analysis) Locate(offset int) Location {
 	if in := a.Module().At(offset); in.Exists() {
 		p := a.facts().Program()
 		l.Function = p.FuncName(p.FuncAt(in.Index()))
+		l.Source = Source(a.facts().Source().Position(in.Index()))
 	}
 	return l
 }

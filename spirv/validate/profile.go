@@ -7,9 +7,11 @@ import (
 )
 
 func barrierStage(c *checker) {
+	c.reportSyncFaults(true)
+	reported := c.faulty(true)
 	for b := range c.analysis.Barriers() {
 		stage, excluded := c.opts.Profile.Excludes(b)
-		if excluded && !c.report(b.Offset, Finding{Message: fmt.Sprintf(
+		if excluded && !reported[b.Offset] && !c.report(b.Offset, Finding{Message: fmt.Sprintf(
 			"%s is reached from a %v shader; the %v profile has barriers only in compute shaders", describe(b.Sync), stage, c.opts.Profile)}) {
 			return
 		}
@@ -17,9 +19,11 @@ func barrierStage(c *checker) {
 }
 
 func barrierForm(c *checker) {
+	illegal := c.faulty(false) // barrier-operands has those
+	outside := func(b barrier.Barrier) bool { return !c.opts.Profile.Allows(b) && !illegal[b.Offset] }
 	conforms := true
 	for b := range c.analysis.Barriers() {
-		conforms = conforms && c.opts.Profile.Allows(b)
+		conforms = conforms && !outside(b)
 	}
 	if conforms {
 		return
@@ -27,11 +31,22 @@ func barrierForm(c *checker) {
 	plan := c.analysis.Plan(c.opts.Profile)
 	plan.Conform()
 	for o := range plan.Outcomes() {
-		if !c.opts.Profile.Allows(o.Barrier) && !c.report(o.Offset, Finding{Message: fmt.Sprintf(
+		if outside(o.Barrier) && !c.report(o.Offset, Finding{Message: fmt.Sprintf(
 			"%s is outside the %v profile; %s", describe(o.Sync), c.opts.Profile, remedy(o))}) {
 			return
 		}
 	}
+}
+
+// faulty returns the offsets at which the environment objects to the stage, or to the operands.
+func (c *checker) faulty(stage bool) map[int]bool {
+	offsets := map[int]bool{}
+	for _, fault := range c.facts.SyncFaults() {
+		if fault.Stage == stage {
+			offsets[c.facts.Module().Inst(fault.At).Offset()] = true
+		}
+	}
+	return offsets
 }
 
 // remedy says what rewrite would make of a barrier.
@@ -42,9 +57,4 @@ func remedy(o barrier.Outcome) string {
 	return "rewrite makes it " + o.After.Describe()
 }
 
-func describe(s barrier.Sync) string {
-	if s.Fence {
-		return "fence " + s.Describe()
-	}
-	return "barrier " + s.Describe()
-}
+func describe(s barrier.Sync) string { return noun(s.Op()) + " " + s.Describe() }

@@ -25,7 +25,7 @@ const maxFindings = 1000
 func Check(a *barrier.Analysis, opts Options) []Finding {
 	c := &checker{analysis: a, facts: (*facts.Cache)(a), opts: opts}
 	for i := range rules {
-		if c.rule, c.reported = &rules[i], 0; c.rule.check != nil && !slices.Contains(opts.Disable, c.rule.id) {
+		if c.rule, c.reported = &rules[i], 0; c.rule.check != nil && !slices.Contains(opts.Disable, c.rule.ID) {
 			c.rule.check(c)
 		}
 	}
@@ -50,7 +50,7 @@ func (c *checker) report(offset int, f Finding) bool {
 	if c.reported++; c.reported > maxFindings {
 		f = Finding{Message: fmt.Sprintf("more findings of this rule start here; only the first %d are shown", maxFindings)}
 	}
-	f.Rule, f.Severity, f.Location = c.rule.id, c.rule.severity, c.analysis.Locate(offset)
+	f.Rule, f.Severity, f.Location = c.rule.ID, c.rule.Severity, c.analysis.Locate(offset)
 	c.findings = append(c.findings, f)
 	return c.reported <= maxFindings
 }

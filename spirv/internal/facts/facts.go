@@ -5,7 +5,10 @@ package facts
 import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/source"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
 
 // Cache holds the analyses of a module that have been asked for. It is for
@@ -16,7 +19,12 @@ type Cache struct {
 	env    spirv.Env
 
 	program  *program.Program
+	graph    *cfg.Graph
 	accesses *access.Table
+	source   *source.Map
+
+	syncFaults  []syncrules.Fault
+	syncChecked bool
 }
 
 // New returns an empty cache. A zero env stands for the module's default.
@@ -42,4 +50,28 @@ func (c *Cache) Accesses() *access.Table {
 		c.accesses = access.New(c.Program())
 	}
 	return c.accesses
+}
+
+// Graph returns the control flow.
+func (c *Cache) Graph() *cfg.Graph {
+	if c.graph == nil {
+		c.graph = cfg.Build(c.Program())
+	}
+	return c.graph
+}
+
+// Source returns the map from instructions to source lines.
+func (c *Cache) Source() *source.Map {
+	if c.source == nil {
+		c.source = source.New(c.module)
+	}
+	return c.source
+}
+
+// SyncFaults returns the scopes and semantics that the environment forbids, in module order.
+func (c *Cache) SyncFaults() []syncrules.Fault {
+	if !c.syncChecked {
+		c.syncFaults, c.syncChecked = syncrules.New(c.Program(), c.env).Module(), true
+	}
+	return c.syncFaults
 }

@@ -58,23 +58,6 @@ func (c *Checker) Barrier(op grammar.Op, f program.FuncID, execution, memory spi
 	return c.found
 }
 
-// Concerns reports whether Instruction could find anything in an instruction.
-func Concerns(in spirv.Inst) bool {
-	switch op := in.Op(); op {
-	case grammar.OpLoad:
-		return in.Arg(3) != 0
-	case grammar.OpStore:
-		return in.Arg(2) != 0
-	case grammar.OpAccessChain, grammar.OpVariable:
-		return false
-	case grammar.OpCooperativeMatrixLoadNV, grammar.OpCooperativeMatrixStoreNV:
-		return true
-	default:
-		class := op.Class()
-		return class == grammar.ClassBarrier || class == grammar.ClassAtomic || class == grammar.ClassMemory || class == grammar.ClassImage
-	}
-}
-
 // Instruction checks a barrier, an atomic, or the scope with which an access
 // is made available or visible.
 func (c *Checker) Instruction(in spirv.Inst, f program.FuncID) []Violation {
