@@ -2,6 +2,8 @@ package main
 
 import (
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -12,30 +14,81 @@ import (
 )
 
 func checkCommand() *cli.Command {
+	formats := []formatName{formatText, formatJSON, formatSARIF}
 	return &cli.Command{
 		Name:  "check",
 		Usage: "report barriers that are wrong or outside the profile",
-		Description: `Prints nothing for a clean module. Exits with 1 if any finding is an error.
+		Description: `Prints nothing for a clean module. Exits with 1 if any finding reaches --fail-on.
 
 Examples:
   spirv-barrier check blur.spv
-  spirv-barrier check shaders/ --profile native --format json`,
-		Flags:  withCommonFlags(profileFlag()),
-		Action: runCheck,
+  spirv-barrier check shaders/ --profile native --format sarif > barriers.sarif
+  spirv-barrier check shaders/ --write-baseline baseline.json
+  spirv-barrier check shaders/ --baseline baseline.json --fail-on warning`,
+		Flags: withCommonFlags(formats,
+			profileFlag(),
+			&cli.StringFlag{Name: "fail-on", Value: validate.SeverityError.String(), Usage: "exit with 1 from `SEVERITY` up: error or warning"},
+			&cli.StringSliceFlag{Name: "disable", Usage: "do not apply `RULE`; repeat the flag or use commas for several"},
+			&cli.StringFlag{Name: "baseline", TakesFile: true, Usage: "leave out the findings that `FILE` accepts"},
+			&cli.StringFlag{Name: "write-baseline", TakesFile: true, Usage: "accept every finding, by writing them to `FILE`"},
+		),
+		Action: withSettings(formats, runCheck),
 	}
 }
 
-func runCheck(c *cli.Context) error {
-	s, err := readSettings(c)
+func runCheck(c *cli.Context, s settings) error {
+	options := validate.Options{Profile: s.profile}
+	var err error
+	if options.Disable, err = readDisabled(c); err != nil {
+		return err
+	}
+	if s.failOn, err = readFailOn(c); err != nil {
+		return err
+	}
+	inputs := batch.Find(s.paths, "")
+	g, err := readGate(c, s, inputs)
 	if err != nil {
 		return err
 	}
-	return runner{
+	return g.finish(runner{
 		settings: s,
-		inputs:   batch.Find(s.paths, ""),
+		inputs:   inputs,
 		reportTo: os.Stdout,
 		examine: func(_ int, analysis *barrier.Analysis, file *report.File) {
-			file.Findings = validate.Check(analysis, validate.Options{Profile: s.profile})
+			file.Findings = validate.Check(analysis, options)
 		},
-	}.run()
+		sift: g.sift,
+	}.run())
 }
+
+func readFailOn(c *cli.Context) (validate.Severity, error) {
+	for _, severity := range []validate.Severity{validate.SeverityError, validate.SeverityWarning} {
+		if c.String("fail-on") == severity.String() {
+			return severity, nil
+		}
+	}
+	return 0, usageError(c, "unknown severity %q for --fail-on: use error or warning", c.String("fail-on"))
+}
+
+func readDisabled(c *cli.Context) ([]validate.RuleID, error) {
+	var known []string
+	for _, rule := range validate.Rules() {
+		if rule.ID != ruleMalformed {
+			known = append(known, string(rule.ID))
+		}
+	}
+	var disabled []validate.RuleID
+	for _, name := range c.StringSlice("disable") {
+		switch id := validate.RuleID(name); {
+		case id == ruleMalformed:
+			return nil, usageError(c, "%s cannot be disabled: a file that was never checked would read as clean", id)
+		case !slices.Contains(known, name):
+			return nil, usageError(c, "unknown rule %q for --disable: use %s", name, strings.Join(known, ", "))
+		default:
+			disabled = append(disabled, id)
+		}
+	}
+	return disabled, nil
+}
+
+const ruleMalformed validate.RuleID = "malformed"

@@ -13,6 +13,8 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/atomicfile"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/asm"
 )
 
 // A destination is where rewritten modules go. At most one field is set, and
@@ -25,8 +27,9 @@ type destination struct {
 
 // An output is where one input's result goes.
 type output struct {
-	path string
-	err  error // Why it must not be written.
+	path    string
+	isInput bool  // Writing it replaces its own input.
+	err     error // Why it must not be written.
 }
 
 func (o output) name() string {
@@ -83,17 +86,49 @@ func (d destination) plan(inputs []batch.Input) []output {
 	for i, input := range inputs {
 		switch {
 		case d.inPlace:
-			outputs[i] = output{path: input.Path, err: batch.RequireRegular(input.Path)}
+			outputs[i] = output{path: input.Path, isInput: true, err: batch.RequireRegular(input.Path)}
 		case d.folder != "":
-			outputs[i].path = batch.Join(d.folder, input.Relative)
+			outputs[i].path = batch.Join(d.folder, binaryName(input))
 		default:
 			outputs[i].path = d.file
+		}
+		if !d.inPlace {
+			outputs[i].isInput = replaces(outputs[i].path, input)
 		}
 	}
 	if d.folder != "" {
 		forbidClashes(inputs, outputs)
 	}
 	return outputs
+}
+
+// binaryName is an input's name in an output folder. A binary keeps its own.
+func binaryName(input batch.Input) string {
+	name := input.Relative
+	if batch.HasExtension(name, batch.BinaryExtension) || input.StartsAsBinary() {
+		return name
+	}
+	name = strings.TrimSuffix(name, filepath.Ext(name))
+	if batch.HasExtension(name, batch.BinaryExtension) { // As in blur.spv.h.
+		return name
+	}
+	return name + batch.BinaryExtension
+}
+
+// replaces reports whether writing to path would replace the input.
+func replaces(path string, input batch.Input) bool {
+	if path == batch.Stream {
+		return false
+	}
+	target, err := os.Stat(path)
+	if err != nil || !target.Mode().IsRegular() {
+		return false
+	}
+	if input.Path == batch.Stream {
+		source, err := os.Stdin.Stat()
+		return err == nil && os.SameFile(source, target)
+	}
+	return identity(path) == identity(input.Path)
 }
 
 // forbidClashes marks each output that is also another input, or the output of
@@ -134,7 +169,15 @@ func identity(path string) string {
 	return path
 }
 
-func (d destination) write(out output, data []byte) error {
+func (d destination) encode(module *spirv.Module) []byte {
+	if batch.HasExtension(d.file, batch.AssemblyExtension) {
+		return asm.Disassemble(module)
+	}
+	return module.Encode()
+}
+
+func (d destination) write(out output, module *spirv.Module) error {
+	data := d.encode(module)
 	if d.file == batch.Stream {
 		_, err := os.Stdout.Write(data)
 		return err

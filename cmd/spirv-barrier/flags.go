@@ -10,6 +10,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
 // settings holds the paths and the flags that commands have in common.
@@ -19,14 +20,29 @@ type settings struct {
 	profile barrier.Profile
 	format  formatName
 	jobs    int
+	maxSize batch.Size
+	failOn  validate.Severity // The lowest that fails the run.
 }
 
 type formatName string
 
 const (
-	formatText formatName = "text"
-	formatJSON formatName = "json"
+	formatText  formatName = "text"
+	formatJSON  formatName = "json"
+	formatSARIF formatName = "sarif"
 )
+
+const defaultMaxSize batch.Size = 256 << 20
+
+// oneOf lists formats as "a, b or c".
+func oneOf(formats []formatName) string {
+	names := make([]string, len(formats))
+	for i, format := range formats {
+		names[i] = string(format)
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
 
 func profileFlag() cli.Flag {
 	return &cli.StringFlag{
@@ -36,13 +52,14 @@ func profileFlag() cli.Flag {
 }
 
 // withCommonFlags returns a command's own flags, then those of every command.
-func withCommonFlags(own ...cli.Flag) []cli.Flag {
+func withCommonFlags(formats []formatName, own ...cli.Flag) []cli.Flag {
 	return append(own,
 		&cli.StringFlag{
 			Name: "target-env", DefaultText: "the lowest that takes the module",
 			Usage: "the environment, by spirv-val's `NAME` for it, such as vulkan1.3",
 		},
-		&cli.StringFlag{Name: "format", Value: string(formatText), Usage: "report in `FORMAT`: text or json"},
+		&cli.StringFlag{Name: "format", Value: string(formatText), Usage: "report in `FORMAT`: " + oneOf(formats)},
+		&cli.StringFlag{Name: "max-size", DefaultText: defaultMaxSize.String(), Usage: "refuse a file larger than `SIZE`, such as 64K or 1GiB"},
 		&cli.IntFlag{
 			Name: "jobs", Aliases: []string{"j"}, Value: runtime.GOMAXPROCS(0), DefaultText: "one for each CPU",
 			Usage: "work on `N` files at once",
@@ -50,8 +67,22 @@ func withCommonFlags(own ...cli.Flag) []cli.Flag {
 	)
 }
 
-func readSettings(c *cli.Context) (settings, error) {
-	s := settings{paths: c.Args().Slice(), format: formatName(c.String("format")), jobs: c.Int("jobs")}
+// withSettings makes an action of a command that takes withCommonFlags(formats).
+func withSettings(formats []formatName, run func(*cli.Context, settings) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		s, err := readSettings(c, formats)
+		if err != nil {
+			return err
+		}
+		return run(c, s)
+	}
+}
+
+func readSettings(c *cli.Context, formats []formatName) (settings, error) {
+	s := settings{
+		paths: c.Args().Slice(), format: formatName(c.String("format")), jobs: c.Int("jobs"),
+		maxSize: defaultMaxSize, failOn: validate.SeverityError,
+	}
 	var err error
 	if c.IsSet("profile") {
 		if s.profile, err = barrier.ParseProfile(c.String("profile")); err != nil {
@@ -63,10 +94,15 @@ func readSettings(c *cli.Context) (settings, error) {
 			return s, usageError(c, "%v", err)
 		}
 	}
+	if c.IsSet("max-size") {
+		if s.maxSize, err = batch.ParseSize(c.String("max-size")); err != nil {
+			return s, usageError(c, "--max-size: %v", err)
+		}
+	}
 	stdin := slices.Index(s.paths, batch.Stream)
 	switch {
-	case s.format != formatText && s.format != formatJSON:
-		return s, usageError(c, "unknown format %q: use text or json", s.format)
+	case !slices.Contains(formats, s.format):
+		return s, usageError(c, "unknown format %q: use %s", s.format, oneOf(formats))
 	case s.jobs < 1:
 		return s, usageError(c, "--jobs must be at least 1")
 	case len(s.paths) == 0:

@@ -11,6 +11,7 @@ import (
 )
 
 func listCommand() *cli.Command {
+	formats := []formatName{formatText, formatJSON}
 	return &cli.Command{
 		Name:  "list",
 		Usage: "show every barrier: where it is, what it means, and its form",
@@ -20,16 +21,12 @@ An operand that is no plain constant is shown as ?.
 Examples:
   spirv-barrier list blur.spv
   spirv-barrier list shaders/ --format json`,
-		Flags:  withCommonFlags(),
-		Action: runList,
+		Flags:  withCommonFlags(formats),
+		Action: withSettings(formats, runList),
 	}
 }
 
-func runList(c *cli.Context) error {
-	s, err := readSettings(c)
-	if err != nil {
-		return err
-	}
+func runList(_ *cli.Context, s settings) error {
 	return runner{
 		settings:     s,
 		inputs:       batch.Find(s.paths, ""),

@@ -63,7 +63,8 @@ func newApp(help io.Writer) *cli.App {
 		Name:      programName,
 		Usage:     "check and rewrite the barriers in compiled SPIR-V",
 		UsageText: programName + " COMMAND [options] PATH...",
-		Description: `A PATH is a module, a folder to search for .spv files, or - for standard input.
+		Description: `A PATH is a module (binary, assembly or a C array), a folder to search for .spv
+and .spvasm files, or - for standard input.
 The exit code is 0 for a clean run, 1 for a fault in a module, and 2 for wrong
 usage or a file that cannot be read or written.
 

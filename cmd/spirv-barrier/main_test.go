@@ -32,9 +32,12 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":    exits,
-			"module":   module,
-			"validate": spirvVal,
+			"exits":       exits,
+			"module":      module,
+			"compile":     compile,
+			"disassemble": disassemble,
+			"sarif":       validSARIF,
+			"validate":    spirvVal,
 		},
 	})
 }
@@ -85,6 +88,17 @@ OpFunctionEnd`
 	path := ts.MkAbs(args[0])
 	ts.Check(os.MkdirAll(filepath.Dir(path), 0o777))
 	ts.Check(os.WriteFile(path, judge.Assemble(testOf(ts), text, "spv1.3"), 0o666))
+}
+
+// compile GLSL FILE FLAG... compiles a compute shader with glslang.
+func compile(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec(judge.Tool(testOf(ts), "glslang"), append([]string{"-V", args[0], "-o", args[1]}, args[2:]...)...))
+}
+
+// disassemble FILE TEXT writes what spirv-dis prints.
+func disassemble(ts *testscript.TestScript, _ bool, args []string) {
+	text := judge.Disassemble(testOf(ts), []byte(ts.ReadFile(args[0])), "--raw-id")
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(text), 0o666))
 }
 
 // validate FILE requires that spirv-val accepts the file.

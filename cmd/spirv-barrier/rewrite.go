@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -19,18 +18,20 @@ import (
 )
 
 func rewriteCommand() *cli.Command {
+	formats := []formatName{formatText, formatJSON}
 	return &cli.Command{
 		Name:  "rewrite",
 		Usage: "bring barriers into the profile without losing any ordering",
 		Description: `Needs one of -o, --in-place and --dry-run. Where nothing in the profile covers
-a barrier, it says why, writes nothing for that module and exits with 1.
+a barrier, it says why, writes nothing for that module and exits with 1. The result is
+a binary, or assembly for an -o FILE that ends in .spvasm.
 
 Examples:
   spirv-barrier rewrite blur.spv -o portable.spv
   spirv-barrier rewrite shaders/ -o build/shaders/
   spirv-barrier rewrite --in-place --partial shaders/
   spirv-barrier rewrite - -o - < blur.spv > portable.spv`,
-		Flags: withCommonFlags(
+		Flags: withCommonFlags(formats,
 			&cli.StringFlag{
 				Name: "output", Aliases: []string{"o"}, TakesFile: true,
 				Usage: "write to `FILE_OR_DIR`, or to standard output for - (the report then goes to standard error)",
@@ -40,15 +41,11 @@ Examples:
 			&cli.BoolFlag{Name: "partial", DisableDefaultText: true, Usage: "write a module even if some barriers stay outside the profile"},
 			profileFlag(),
 		),
-		Action: runRewrite,
+		Action: withSettings(formats, runRewrite),
 	}
 }
 
-func runRewrite(c *cli.Context) error {
-	s, err := readSettings(c)
-	if err != nil {
-		return err
-	}
+func runRewrite(c *cli.Context, s settings) error {
 	to, err := readDestination(c, s.paths)
 	if err != nil {
 		return err
@@ -68,6 +65,9 @@ func runRewrite(c *cli.Context) error {
 	exitCleanlyOnSignal()
 	return runner{settings: s, inputs: inputs, reportTo: reportTo, examine: w.examine}.run()
 }
+
+var errReplacesText = errors.New("the input is text, and its comments and layout would be lost; " +
+	"use -o with another name: NAME.spv for a binary, or NAME.spvasm for assembly")
 
 type rewriter struct {
 	options         rewrite.Options
@@ -98,6 +98,7 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 	}
 
 	changes := countChanges(len(result.Changes))
+	replacesText := !file.Binary && out.isInput
 	switch {
 	case len(result.Refusals) > 0 && !w.partial:
 		file.Outcome = "nothing written"
@@ -105,12 +106,15 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 			file.Outcome += "; --partial would make " + changes
 		}
 		return
+	case replacesText && len(result.Changes) > 0:
+		file.Failure = report.Unwritable(out.name(), errReplacesText)
+		return
 	case w.dryRun:
 		file.Outcome = changes + " (dry run)"
-	case w.to.inPlace && len(result.Changes) == 0:
+	case (w.to.inPlace || replacesText) && len(result.Changes) == 0:
 		file.Outcome = changes
 	default:
-		if err := w.to.write(out, result.Module.Encode()); err != nil {
+		if err := w.to.write(out, result.Module); err != nil {
 			file.Failure = report.Unwritable(out.name(), err)
 			return
 		}
@@ -127,13 +131,10 @@ func failedRewrite(err error) validate.Finding {
 }
 
 func countChanges(n int) string {
-	switch n {
-	case 0:
+	if n == 0 {
 		return "no changes"
-	case 1:
-		return "1 change"
 	}
-	return fmt.Sprintf("%d changes", n)
+	return report.Count(n, "change")
 }
 
 // exitCleanlyOnSignal lets the files being replaced finish before the process

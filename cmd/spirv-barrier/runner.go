@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/load"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -24,21 +25,30 @@ type runner struct {
 	// examine is the command's own work on the input at index, once it has been
 	// decoded. Several calls run at once.
 	examine func(index int, analysis *barrier.Analysis, file *report.File)
+
+	// sift, if set, has the last word on a file's findings. The module is nil if
+	// it is malformed. Several calls run at once.
+	sift func(module *spirv.Module, file *report.File)
 }
 
 // run returns the run's status as an error, or nil if it was clean.
 func (r runner) run() error {
-	p := &printer{progress: terminal.NewProgress(os.Stderr)}
+	p := &printer{progress: terminal.NewProgress(os.Stderr), failOn: r.failOn}
 	defer p.progress.Clear()
 	p.out = bufio.NewWriterSize(p.progress.Above(r.reportTo), 64<<10)
 	switch r.format {
 	case formatJSON:
 		p.format = report.NewJSON(p.out)
+	case formatSARIF:
+		p.format = report.NewSARIF(p.out, programName)
 	case formatText:
 		p.format = report.NewText(p.out, report.TextOptions{Colour: terminal.HasColour(r.reportTo), Barriers: r.listBarriers})
 	}
 
 	err := batch.Run(len(r.inputs), r.jobs, r.process, p)
+	if err == nil {
+		err = p.format.Close()
+	}
 	if err == nil {
 		err = p.out.Flush()
 	}
@@ -54,19 +64,23 @@ func (r runner) run() error {
 func (r runner) process(index int) *report.File {
 	input := r.inputs[index]
 	file := &report.File{Path: input.Path}
-	data, err := input.Read()
+	data, err := input.Read(r.maxSize)
 	if err != nil {
 		file.Failure = report.Unreadable(err)
 		return file
 	}
-	module, err := spirv.Decode(data)
+	module, form, err := load.Module(data, r.env)
+	file.Binary = form == load.Binary
 	if err != nil {
 		file.Findings = []validate.Finding{validate.Malformed(err)}
-		return file
+	} else {
+		analysis := barrier.Analyze(module, r.env)
+		file.Barriers = slices.Collect(analysis.Barriers())
+		r.examine(index, analysis, file)
 	}
-	analysis := barrier.Analyze(module, r.env)
-	file.Barriers = slices.Collect(analysis.Barriers())
-	r.examine(index, analysis, file)
+	if r.sift != nil {
+		r.sift(module, file)
+	}
 	return file
 }
 
@@ -76,11 +90,12 @@ type printer struct {
 	out      *bufio.Writer
 	format   report.Format
 	progress *terminal.Progress
+	failOn   validate.Severity
 	status   status
 }
 
 func (p *printer) Put(file *report.File) error {
-	p.status = max(p.status, statusOf(file))
+	p.status = max(p.status, p.statusOf(file))
 	if err := p.format.Write(file); err != nil || file.Failure == nil {
 		return err
 	}
@@ -95,12 +110,12 @@ func (p *printer) Tick(done, total int) error {
 	return err
 }
 
-func statusOf(file *report.File) status {
+func (p *printer) statusOf(file *report.File) status {
 	if file.Failure != nil {
 		return statusTrouble
 	}
 	for _, finding := range file.Findings {
-		if finding.Severity >= validate.SeverityError {
+		if finding.Severity >= p.failOn {
 			return statusFindings
 		}
 	}

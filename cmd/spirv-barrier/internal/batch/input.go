@@ -3,7 +3,9 @@
 package batch
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -14,8 +16,24 @@ import (
 // Stream is the path that stands for standard input or standard output.
 const Stream = "-"
 
+// The extensions that a folder is searched for.
+const (
+	BinaryExtension   = ".spv"
+	AssemblyExtension = ".spvasm"
+)
+
+// HasExtension reports whether path ends in extension, in any letter case.
+func HasExtension(path, extension string) bool {
+	return strings.EqualFold(filepath.Ext(path), extension)
+}
+
+// HasModuleName reports whether a search would take path for a module.
+func HasModuleName(path string) bool {
+	return HasExtension(path, BinaryExtension) || HasExtension(path, AssemblyExtension)
+}
+
 var (
-	errNoModules = errors.New("the folder holds no .spv files")
+	errNoModules = errors.New("the folder holds no .spv or .spvasm files")
 	errIrregular = errors.New("not a regular file")
 )
 
@@ -26,15 +44,60 @@ type Input struct {
 	Err      error  // Why it cannot be read, if the search found that out.
 }
 
-// Read returns the input's contents.
-func (in Input) Read() ([]byte, error) {
+// Read returns the input's contents, unless they are longer than limit.
+func (in Input) Read(limit Size) ([]byte, error) {
 	switch {
 	case in.Err != nil:
 		return nil, in.Err
 	case in.Path == Stream:
-		return io.ReadAll(os.Stdin)
+		return readUpTo(os.Stdin, limit)
 	}
-	return os.ReadFile(in.Path)
+	file, err := os.Open(in.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return readUpTo(file, limit)
+}
+
+// readUpTo refuses a regular file by its size, and a stream at the first byte
+// too many.
+func readUpTo(file *os.File, limit Size) (data []byte, err error) {
+	limited := io.LimitReader(file, int64(limit)+1)
+	switch info, statErr := file.Stat(); {
+	case statErr != nil || !info.Mode().IsRegular():
+		data, err = io.ReadAll(limited)
+	case Size(info.Size()) > limit:
+		return nil, tooLarge(limit)
+	default:
+		buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+		_, err = buffer.ReadFrom(limited)
+		data = buffer.Bytes()
+	}
+	if Size(len(data)) > limit {
+		return nil, tooLarge(limit)
+	}
+	return data, err
+}
+
+func tooLarge(limit Size) error {
+	return fmt.Errorf("it is larger than the limit of %v; --max-size raises that", limit)
+}
+
+// StartsAsBinary reports whether the input is a regular file that starts with
+// SPIR-V's magic number, in either byte order.
+func (in Input) StartsAsBinary() bool {
+	if RequireRegular(in.Path) != nil { // Peeking at a stream would use it up.
+		return false
+	}
+	file, err := os.Open(in.Path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	var magic [4]byte
+	_, err = io.ReadFull(file, magic[:])
+	return err == nil && (magic == [4]byte{3, 2, 0x23, 7} || magic == [4]byte{7, 0x23, 2, 3})
 }
 
 // Find expands paths into inputs, searching folders recursively in name order.
@@ -95,7 +158,7 @@ func (s *search) folder(path, relative string) {
 			if !s.skips(in.Path) {
 				s.folder(in.Path, in.Relative)
 			}
-		case strings.EqualFold(filepath.Ext(in.Path), ".spv"):
+		case HasModuleName(in.Path):
 			if !entry.Type().IsRegular() {
 				in.Err = RequireRegular(in.Path) // Opening a FIFO would wait for ever.
 			}

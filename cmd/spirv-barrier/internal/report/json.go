@@ -44,16 +44,24 @@ type (
 		Offset   int             `json:"offset"`
 		Message  string          `json:"message"`
 		VUID     string          `json:"vuid,omitempty"`
-		Source   *jsonSource     `json:"source,omitempty"`
-		Notes    []jsonNote      `json:"notes"`
+		jsonPlace
+		Notes []jsonNote `json:"notes"`
+	}
+	jsonPlace struct {
+		Function    string     `json:"function,omitempty"`
+		Instruction string     `json:"instruction,omitempty"`
+		Source      jsonSource `json:"source,omitzero"`
 	}
 	jsonSource struct {
-		File string `json:"file"`
-		Line int    `json:"line"`
+		File   string `json:"file"`
+		Line   int    `json:"line"`
+		Column int    `json:"column,omitempty"`
+		Text   string `json:"text,omitempty"`
 	}
 	jsonNote struct {
 		Offset  int    `json:"offset"`
 		Message string `json:"message"`
+		jsonPlace
 	}
 	jsonChange struct {
 		Offset int       `json:"offset"`
@@ -82,14 +90,13 @@ func (j jsonLines) Write(file *File) error {
 		Findings: convert(file.Findings, findingJSON),
 		Changes:  convert(file.Changes, changeJSON),
 	}
-	if failure := file.Failure; failure != nil {
-		// As a finding, so that no script takes the file for clean.
-		out.Findings = append(out.Findings, findingJSON(validate.Finding{
-			Rule: failure.Rule, Severity: validate.SeverityError, Message: failure.Message,
-		}))
+	if file.Failure != nil {
+		out.Findings = append(out.Findings, findingJSON(file.Failure.finding()))
 	}
 	return j.encoder.Encode(out)
 }
+
+func (jsonLines) Close() error { return nil }
 
 // convert never returns nil, which would be encoded as null.
 func convert[From, To any](items []From, f func(From) To) []To {
@@ -126,12 +133,17 @@ func barrierJSON(b barrier.Barrier) jsonBarrier {
 }
 
 func findingJSON(f validate.Finding) jsonFinding {
-	out := jsonFinding{
+	return jsonFinding{
 		Rule: f.Rule, Severity: f.Severity.String(), Offset: f.Offset, Message: f.Message, VUID: f.VUID,
-		Notes: convert(f.Notes, func(n validate.Note) jsonNote { return jsonNote{n.Offset, n.Message} }),
+		jsonPlace: placeJSON(f.Location),
+		Notes:     convert(f.Notes, func(n validate.Note) jsonNote { return jsonNote{n.Offset, n.Message, placeJSON(n.Location)} }),
 	}
-	if f.Source.Line != 0 {
-		out.Source = &jsonSource{f.Source.File, f.Source.Line}
+}
+
+func placeJSON(at validate.Location) jsonPlace {
+	out := jsonPlace{Function: at.Function, Instruction: clip(at.Instruction)}
+	if source := at.Source; source.Line != 0 {
+		out.Source = jsonSource{source.File, source.Line, source.Column, clip(source.Text)}
 	}
 	return out
 }

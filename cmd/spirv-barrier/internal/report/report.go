@@ -14,16 +14,22 @@ import (
 // A File is everything there is to say about one input.
 type File struct {
 	Path     string
+	Binary   bool // Offsets count the input's own bytes, as they do not in a text form.
 	Barriers []barrier.Barrier
 	Findings []validate.Finding
 	Changes  []rewrite.Change
 	Outcome  string   // A closing remark for people, such as where the result went.
 	Failure  *Failure // Nil unless the input could not be read or its output written.
+
+	Fingerprints []string // One for each finding, if the format has use for them.
+	Suppressed   int      // How many findings a baseline took out.
 }
 
 // A Format writes reports as they come, and keeps none of them.
 type Format interface {
 	Write(file *File) error
+	// Close ends the report, after the last file.
+	Close() error
 }
 
 // A Failure is trouble with a file, as opposed to a fault in a module.
@@ -32,18 +38,26 @@ type Failure struct {
 	Message string
 }
 
+const ruleUnreadable validate.RuleID = "unreadable"
+
+// finding is how formats for programs list a failure, so that no script takes
+// the file for clean.
+func (f *Failure) finding() validate.Finding {
+	return validate.Finding{Rule: f.Rule, Severity: validate.SeverityError, Message: f.Message}
+}
+
 // Unreadable is the failure to read an input.
 func Unreadable(err error) *Failure {
-	return &Failure{Rule: "unreadable", Message: "cannot read: " + cause(err)}
+	return &Failure{Rule: ruleUnreadable, Message: "cannot read: " + Cause(err)}
 }
 
 // Unwritable is the failure to write an input's result to path.
 func Unwritable(path string, err error) *Failure {
-	return &Failure{Rule: "unwritable", Message: "cannot write " + path + ": " + cause(err)}
+	return &Failure{Rule: "unwritable", Message: "cannot write " + path + ": " + Cause(err)}
 }
 
-// cause drops the system call and its path, which may be a temporary file's.
-func cause(err error) string {
+// Cause drops the system call and its path, which may be a temporary file's.
+func Cause(err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err.Error()
 	}

@@ -42,7 +42,9 @@ a.spv:0x20: note: why
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 	want = `{"file":"a.spv","barriers":[],"findings":[{"rule":"rule","severity":"warning","offset":1648,"message":"what",` +
-		`"vuid":"VUID-1","source":{"file":"a.comp","line":15},"notes":[{"offset":32,"message":"why"}]}],"changes":[]}` + "\n"
+		`"vuid":"VUID-1","function":"main","instruction":"OpControlBarrier",` +
+		`"source":{"file":"a.comp","line":15,"column":3,"text":"\tbarrier();\r"},` +
+		`"notes":[{"offset":32,"message":"why","function":"f","instruction":"OpReturn"}]}],"changes":[]}` + "\n"
 	if got := render(t, file, true); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}

@@ -56,9 +56,11 @@ type text struct {
 	out    io.Writer
 	module string // The name of the input being reported.
 	buffer bytes.Buffer
+	totals summary
 }
 
 func (t *text) Write(file *File) error {
+	t.totals.add(file)
 	t.module = DisplayName(file.Path)
 	if t.Barriers {
 		for _, b := range file.Barriers {
@@ -74,6 +76,15 @@ func (t *text) Write(file *File) error {
 	if file.Outcome != "" {
 		t.print(bold, t.module+":")
 		t.line(" " + file.Outcome)
+	}
+	_, err := t.buffer.WriteTo(t.out)
+	return err
+}
+
+// Close sums up a run over several files.
+func (t *text) Close() error {
+	if t.totals.files > 1 {
+		t.line(t.totals.String())
 	}
 	_, err := t.buffer.WriteTo(t.out)
 	return err

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/baseline"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+)
+
+// A gate is the part of check that knows findings from one run to the next.
+type gate struct {
+	accepted     *baseline.Baseline // From --baseline, or nil.
+	recording    *baseline.Baseline // For --write-baseline, or nil.
+	path         string             // Of whichever is set.
+	fingerprints bool
+}
+
+func readGate(c *cli.Context, s settings, inputs []batch.Input) (gate, error) {
+	g := gate{path: c.String("baseline") + c.String("write-baseline"), fingerprints: s.format == formatSARIF}
+	reads, writes := c.IsSet("baseline"), c.IsSet("write-baseline")
+	switch {
+	case !reads && !writes:
+	case reads && writes:
+		return g, usageError(c, "--baseline and --write-baseline exclude each other")
+	case g.path == "" || g.path == batch.Stream:
+		return g, usageError(c, "a baseline needs a file name")
+	case reads:
+		var err error
+		if g.accepted, err = baseline.Read(g.path); errors.Is(err, os.ErrNotExist) {
+			return g, fmt.Errorf("the baseline %s does not exist: make it with --write-baseline", g.path)
+		} else if err != nil {
+			return g, fmt.Errorf("cannot use the baseline %s: %s", g.path, report.Cause(err))
+		}
+	case batch.HasModuleName(g.path) || isInput(g.path, inputs): // As after --write-baseline *.spv.
+		return g, usageError(c, "--write-baseline takes the file to write, and %s names a module", g.path)
+	default:
+		g.recording = baseline.New(g.path)
+		exitCleanlyOnSignal()
+	}
+	return g, nil
+}
+
+func isInput(path string, inputs []batch.Input) bool {
+	target := identity(path)
+	return slices.ContainsFunc(inputs, func(in batch.Input) bool { return identity(in.Path) == target })
+}
+
+// sift records a file's findings, or takes out those that are accepted.
+func (g gate) sift(module *spirv.Module, file *report.File) {
+	if len(file.Findings) == 0 || g.path == "" && !g.fingerprints {
+		return
+	}
+	keys := baseline.Keys(file.Findings, module, file.Barriers)
+	if g.fingerprints {
+		file.Fingerprints = baseline.Fingerprints(file.Path, keys)
+	}
+	if g.recording != nil {
+		g.recording.Record(file.Path, keys)
+	}
+	if g.accepted != nil {
+		accepted := g.accepted.Accepts(file.Path, keys)
+		file.Findings, file.Fingerprints = without(file.Findings, accepted), without(file.Fingerprints, accepted)
+		file.Suppressed = len(keys) - len(file.Findings)
+	}
+}
+
+func without[T any](items []T, drop []bool) []T {
+	var kept []T
+	for i, item := range items {
+		if !drop[i] {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// finish writes the baseline, if one was asked for, and returns the command's
+// result given the run's.
+func (g gate) finish(result error) error {
+	switch {
+	case g.recording == nil:
+		return result
+	case result != nil && !errors.Is(result, statusFindings):
+		// It would lose the entries of the files that were not read.
+		complain(os.Stderr, "the baseline "+g.path+" was not written, because the run is incomplete")
+		return result
+	}
+	findings, err := g.recording.Write()
+	if err != nil {
+		return fmt.Errorf("cannot write the baseline %s: %s", g.path, report.Cause(err))
+	}
+	complain(os.Stderr, "wrote "+report.Count(findings, "finding")+" to the baseline "+g.path)
+	return nil
+}

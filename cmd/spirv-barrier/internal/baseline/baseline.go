@@ -1,0 +1,160 @@
+// Package baseline records the findings that a project has accepted, and knows
+// them again after a recompile. docs/ci.md describes the file.
+package baseline
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/atomicfile"
+)
+
+const version = 1
+
+// overflowPrefix starts the finding that stands for all those beyond a rule's
+// cap. Accepting it would accept findings that nobody has seen.
+const overflowPrefix = "more findings of this rule"
+
+type (
+	document struct {
+		Version  int     `json:"version"`
+		Findings []entry `json:"findings"`
+	}
+	entry struct {
+		File string `json:"file"`
+		Key
+		Count int `json:"count"`
+	}
+)
+
+// A Baseline counts the accepted findings of each input. It is safe for
+// concurrent use.
+type Baseline struct {
+	path  string
+	mutex sync.Mutex
+	files map[string]map[Key]int
+}
+
+// New returns an empty baseline, to be written to path.
+func New(path string) *Baseline {
+	return &Baseline{path: path, files: map[string]map[Key]int{}}
+}
+
+// Read loads the baseline at path.
+func Read(path string) (*Baseline, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	entries, err := decode(file)
+	if err != nil {
+		return nil, err
+	}
+	b := New(path)
+	for i, e := range entries {
+		if e.File == "" || e.Rule == "" || e.Count < 1 {
+			return nil, fmt.Errorf("it is damaged: finding %d needs a file, a rule and a count above 0", i+1)
+		}
+		if b.files[e.File] == nil {
+			b.files[e.File] = map[Key]int{}
+		}
+		b.files[e.File][e.Key] += e.Count
+	}
+	return b, nil
+}
+
+func decode(r io.Reader) ([]entry, error) {
+	var doc document
+	decoder := json.NewDecoder(r)
+	err := decoder.Decode(&doc)
+	switch {
+	case doc.Version > version: // Before err, as the rest may have another shape.
+		return nil, fmt.Errorf("it has version %d, and this release reads version %d: upgrade spirv-barrier", doc.Version, version)
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("it is empty")
+	case err != nil:
+		return nil, fmt.Errorf("it is damaged: %w", err)
+	case doc.Version != version || doc.Findings == nil:
+		return nil, errors.New(`it is no baseline: it needs "version" and "findings"`)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("it is damaged: text follows its end")
+	}
+	return doc.Findings, nil
+}
+
+func (b *Baseline) nameOf(input string) string { return relative(filepath.Dir(b.path), input) }
+
+// Record accepts the findings of the input at path.
+func (b *Baseline) Record(path string, keys []Key) {
+	counts := map[Key]int{}
+	for _, key := range keys {
+		if !strings.HasPrefix(key.Message, overflowPrefix) {
+			counts[key]++
+		}
+	}
+	name := b.nameOf(path)
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.files[name] = counts
+}
+
+// Accepts says of each finding of the input at path whether the baseline holds
+// it. An entry covers no more findings than its count. Those with its message
+// go first, so that of several alike it is the new one that is left.
+func (b *Baseline) Accepts(path string, keys []Key) []bool {
+	name := b.nameOf(path)
+	b.mutex.Lock()
+	exact := maps.Clone(b.files[name])
+	b.mutex.Unlock()
+
+	accepted := make([]bool, len(keys))
+	for i, key := range keys {
+		if accepted[i] = exact[key] > 0; accepted[i] {
+			exact[key]--
+		}
+	}
+	reworded := map[Key]int{}
+	for key, count := range exact {
+		reworded[key.stable()] += count
+	}
+	for i, key := range keys {
+		if !accepted[i] && reworded[key.stable()] > 0 && !strings.HasPrefix(key.Message, overflowPrefix) {
+			accepted[i] = true
+			reworded[key.stable()]--
+		}
+	}
+	return accepted
+}
+
+// Write replaces the baseline's file, and returns how many findings it holds.
+func (b *Baseline) Write() (findings int, err error) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	doc := document{Version: version, Findings: []entry{}}
+	for _, name := range slices.Sorted(maps.Keys(b.files)) {
+		counts := b.files[name]
+		for _, key := range slices.SortedFunc(maps.Keys(counts), Key.compare) {
+			doc.Findings = append(doc.Findings, entry{name, key, counts[key]})
+			findings += counts[key]
+		}
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(doc); err != nil {
+		return 0, err
+	}
+	return findings, atomicfile.Write(b.path, text.Bytes())
+}

@@ -1,0 +1,47 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
+)
+
+// A summary is the totals of a run.
+type summary struct {
+	files, errors, warnings, suppressed, failures int
+}
+
+func (s *summary) add(file *File) {
+	s.files++
+	s.suppressed += file.Suppressed
+	if file.Failure != nil {
+		s.failures++
+	}
+	for _, finding := range file.Findings {
+		switch finding.Severity {
+		case validate.SeverityError:
+			s.errors++
+		case validate.SeverityWarning:
+			s.warnings++
+		}
+	}
+}
+
+func (s *summary) String() string {
+	line := Count(s.files, "file") + ": " + Count(s.errors, "error") + ", " + Count(s.warnings, "warning")
+	if s.suppressed > 0 {
+		line += fmt.Sprintf(", %d suppressed by the baseline", s.suppressed)
+	}
+	if s.failures > 0 {
+		line += ", " + Count(s.failures, "file") + " not read or not written"
+	}
+	return line
+}
+
+// Count writes a number with its noun: "1 file", "2 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
