@@ -1,7 +1,17 @@
 // Package load reads a module in any of the forms that modules come in.
 package load
 
-import "github.com/spirv-barrier/spirv-barrier/spirv"
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+)
 
 // Form is the way in which a file holds a module.
 type Form uint8
@@ -15,8 +25,75 @@ const (
 
 func (f Form) String() string { return [...]string{"binary", "assembly", "C array"}[f] }
 
-// Module reads a module. Its errors are of type [*spirv.FormatError].
-func Module(data []byte, _ spirv.Env) (*spirv.Module, Form, error) {
+// Module reads a module, telling its form from its content. Assembly that
+// states no version gets that of env, or else the one that its text implies.
+//
+// Its errors are of type [*spirv.FormatError]. For text, the reason names the
+// line and column.
+func Module(data []byte, env spirv.Env) (*spirv.Module, Form, error) {
+	m, binaryErr := spirv.Decode(data)
+	if binaryErr == nil || hasMagic(data) {
+		return m, Binary, binaryErr
+	}
+	if reason := foreignBinary(data); reason != "" {
+		return nil, Binary, &spirv.FormatError{Reason: reason}
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !isText(text) {
+		return nil, Binary, binaryErr
+	}
+	if startsAsAssembly(text) {
+		m, err = assembly(text, env)
+		return m, Assembly, err
+	}
+	if m, found, err := cArray(text); found {
+		return m, CArray, err
+	}
+	if reason := foreignText(text); reason != "" {
+		return nil, Binary, &spirv.FormatError{Reason: reason}
+	}
+	if containsAny(text, "OpCapability", "OpMemoryModel") { // with a slip above its first instruction
+		m, err = assembly(text, env)
+		return m, Assembly, err
+	}
+	return nil, Binary, &spirv.FormatError{
+		Reason: "not SPIR-V: this is text, but neither assembly nor a C array that starts with the magic number 0x07230203",
+	}
+}
+
+func hasMagic(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("\x03\x02\x23\x07")) || bytes.HasPrefix(data, []byte("\x07\x23\x02\x03"))
+}
+
+// isText tells text from a binary with a damaged magic number, whose header is
+// sure to hold control bytes.
+func isText(data []byte) bool {
+	const headerBytes = 20
+	return len(data) > 0 && !bytes.ContainsFunc(data[:min(len(data), headerBytes)], func(r rune) bool { return r < '\t' })
+}
+
+func containsAny(text []byte, marks ...string) bool {
+	for _, mark := range marks {
+		if bytes.Contains(text, []byte(mark)) {
+			return true
+		}
+	}
+	return false
+}
+
+// errorAt reports a fault at an offset in text.
+func errorAt(text []byte, offset int, format string, args ...any) error {
+	before := text[:offset]
+	line, column := 1+bytes.Count(before, []byte("\n")), 1+utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
+	return &spirv.FormatError{
+		Offset: offset,
+		Reason: fmt.Sprintf("line %d, column %d: %s", line, column, fmt.Sprintf(format, args...)),
+	}
+}
+
+// decode is [spirv.Decode] with its error's type made plain.
+func decode(data []byte) (*spirv.Module, *spirv.FormatError) {
 	m, err := spirv.Decode(data)
-	return m, Binary, err
+	fault, _ := errors.AsType[*spirv.FormatError](err)
+	return m, fault
 }
