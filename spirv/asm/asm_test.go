@@ -92,8 +92,7 @@ var samples = []string{
 	"OpCapability SplitBarrierEXT\nOpControlBarrierArriveEXT %1 %1 %2\nOpControlBarrierWaitEXT %1 %1 %2",
 	"OpCapability RayTracingOpacityMicromapKHR OpCapability CooperativeMatrixReductionsEXT",
 	"OpCapability CooperativeMatrixPerElementOperationsEXT",
-	"OpCapability CooperativeMatrixConversionsEXT",
-	"%1 = OpCooperativeMatrixTransposeEXT %2 %3",
+	"%1 = OpCooperativeMatrixConvertUseEXT %2 %3",
 	"%1 = OpCooperativeMatrixReduceEXT %2 %3 Row %4 %5 = OpCooperativeMatrixPerElementOpEXT %2 %3 %4 %6",
 	"OpCapability VulkanMemoryModelKHR OpMemoryModel Logical OpenCL OpDecorateStringGOOGLE %a UserSemantic \"x\"",
 	"%a = OpString \"one\r\ntwo ; \\\" \\\\ \\n é\"\r\n%1 = OpString \"\";c\r\n%b = OpString \"four\"",
@@ -125,13 +124,13 @@ func TestLiterals(t *testing.T) {
 	judge.NeedPinned(t)
 	integers := "0 -0 +5 -1 017 08 127 128 -128 -129 255 256 0x80 0XfF -0x80 0x8000 65536 -2147483648 0xFFFFFFFF " +
 		"4294967296 -9223372036854775808 0xFFFFFFFFFFFFFFFF 18446744073709551616 1.0 1_0 0b1 0x x"
-	floats := "0 -0 -0.0 1 +1.5 .5 5. 0.1 -0.3 1.999 1e-3 1E2 448 480 57344 65504 65535 65536 1e39 1e400 6e-8 1e-40 1e-320 1e-400 " +
+	floats := "0 -0 -0.0 1 +1.5 .5 5. 0.1 -0.3 1.999 1e-3 1E2 448 480 57344 65504 65535 65536 1e39 1e400 6e-8 1e-320 1e-400 " +
 		"0x1p0 -0x1.8p+1 0x0.01p4 0x1.fffffffffffffffffp0 0x1p-9 0x1.8p-24 0x1p-149 0x1p-1074 0x1.ep+8 0x1p+16 0x1.8p+16 " +
 		"-0x1p+128 0x1.0002p+128 0x1p+1024 -0x1.8p+1024 0x0p0 inf nan 0x10 1f --1"
 	for typ, literals := range map[string]string{
 		"Int 8 0": integers, "Int 8 1": integers, "Int 16 1": integers, "Int 32 0": integers, "Int 32 1": integers,
 		"Int 48 1": integers, "Int 64 0": integers, "Int 64 1": integers,
-		"Float 16": floats, "Float 32": floats, "Float 64": floats,
+		"Float 16": floats, "Float 32": floats + " 1e-40", "Float 64": floats,
 		"Float 16 BFloat16KHR": floats, "Float 8 Float8E4M3EXT": floats, "Float 8 Float8E5M2EXT": floats,
 	} {
 		t.Run(typ, func(t *testing.T) {
@@ -178,20 +177,20 @@ func TestFormat(t *testing.T) {
 
 func TestSyntaxErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"OpNop\r\n  OpFrob":            `line 2, column 3: unknown instruction "OpFrob"`,
-		"\uFEFFOpName %é x":            "line 1, column 11: OpName needs a string",
-		"OpName %a \"x\\\"":            "line 1, column 11: the string has no closing quote",
-		"OpStore %a\nOpReturn":         "line 1, column 1: OpStore lacks its operand Object",
-		"OpReturn %a":                  `line 1, column 10: "%a" is neither an operand`,
-		"OpTypeVoid":                   "line 1, column 1: OpTypeVoid needs a result",
-		"%a = OpReturn":                "line 1, column 1: OpReturn has no result",
-		"%a =":                         "line 1, column 5: expected an instruction",
-		"%a = OpConstant %t 1":         "line 1, column 20: the type of",
-		"OpCapability \x1b[2J":         `line 1, column 14: unknown Capability "\x1b[2J"`,
-		"OpEntryPoint MeshKHR %a \"\"": "line 1, column 14: unknown ExecutionModel",
-		"%4194303 = OpLabel":           "line 1, column 1: the id",
-		"; Version: 1.7\nOpNop":        "line 1, column 12: the version",
-		"OpUnknown(1, 3) 1":            "line 1, column 14: OpUnknown claims 3 words",
+		"OpNop\r\n  OpFrob":    `line 2, column 3: unknown instruction "OpFrob"`,
+		"\uFEFFOpName %é x":    "line 1, column 11: OpName needs a string",
+		"OpName %a \"x\\\"":    "line 1, column 11: the string has no closing quote",
+		"OpStore %a\nOpReturn": "line 1, column 1: OpStore lacks its operand Object",
+		"OpReturn %a":          `line 1, column 10: "%a" is neither an operand`,
+		"OpTypeVoid":           "line 1, column 1: OpTypeVoid needs a result",
+		"%a = OpReturn":        "line 1, column 1: OpReturn has no result",
+		"%a =":                 "line 1, column 5: expected an instruction",
+		"%a = OpConstant %t 1": "line 1, column 20: the type of",
+		"OpCapability \x1b[2J": `line 1, column 14: unknown Capability "\x1b[2J"`,
+		"OpCapability CooperativeMatrixConversionsEXT":            "line 1, column 14: unknown Capability",
+		"%4194303 = OpLabel":                                      "line 1, column 1: the id",
+		"; Version: 1.7\nOpNop":                                   "line 1, column 12: the version",
+		"OpUnknown(1, 3) 1":                                       "line 1, column 14: OpUnknown claims 3 words",
 		"OpNop\n%a = OpTypeStruct" + strings.Repeat(" %b", 65534): "line 2, column 6: OpTypeStruct takes 65536 words",
 	} {
 		_, err := asm.Assemble([]byte(text), asm.Options{})

@@ -74,7 +74,7 @@ func (f floatFormat) parse(text string) (uint64, error) {
 // parseDecimal rounds as spirv-as does: to the nearest 32- or 64-bit float,
 // and from there towards zero.
 func (f floatFormat) parseDecimal(text string) (uint64, error) {
-	if strings.Trim(text, "0123456789.eE+-") != "" || strings.ContainsAny(text, "_xX") || strings.IndexAny(text, "+-") == 0 {
+	if strings.Trim(text, "0123456789.eE+-") != "" || strings.IndexAny(text, "+-") == 0 {
 		return 0, errNotNumber
 	}
 	x, err := strconv.ParseFloat(text, max(32, f.width()))
@@ -85,7 +85,7 @@ func (f floatFormat) parseDecimal(text string) (uint64, error) {
 	}
 	fraction, exponent := math.Frexp(x)
 	value := f.pack(uint64(math.Ldexp(fraction, 53)), int64(exponent)-53)
-	if value >= f.firstSpecial() {
+	if value >= f.firstSpecial() || x != 0 && exponent-1+f.bias() > f.topExponent() {
 		return 0, errRange
 	}
 	return value, nil
@@ -122,7 +122,7 @@ func (f floatFormat) pack(mantissa uint64, exponent int64) uint64 {
 	significand := mantissa << bits.LeadingZeros64(mantissa) >> (63 - f.fractionBits)
 	switch {
 	case biased > int64(f.topExponent()):
-		return f.firstSpecial()
+		return uint64(f.topExponent()) << f.fractionBits
 	case biased < 1:
 		return significand >> (1 - biased)
 	}

@@ -1,33 +1,30 @@
 package asm
 
-import (
-	"strings"
+import "github.com/spirv-barrier/spirv-barrier/grammar"
 
-	"github.com/spirv-barrier/spirv-barrier/grammar"
-)
+// renamed lists the spellings that tools newer than the grammar print for what
+// it already has. No rule on vendor suffixes would do: the number of
+// CooperativeMatrixConversionsEXT is not that of CooperativeMatrixConversionsNV.
+var renamed = [...]struct{ newer, known string }{
+	{"CooperativeMatrixPerElementOperationsEXT", "CooperativeMatrixPerElementOperationsNV"},
+	{"CooperativeMatrixReductionsEXT", "CooperativeMatrixReductionsNV"},
+	{"OpControlBarrierArriveEXT", "OpControlBarrierArriveINTEL"},
+	{"OpControlBarrierWaitEXT", "OpControlBarrierWaitINTEL"},
+	{"OpCooperativeMatrixConvertUseEXT", "OpCooperativeMatrixConvertNV"},
+	{"OpCooperativeMatrixPerElementOpEXT", "OpCooperativeMatrixPerElementOpNV"},
+	{"OpCooperativeMatrixReduceEXT", "OpCooperativeMatrixReduceNV"},
+	{"RayTracingOpacityMicromapKHR", "RayTracingOpacityMicromapEXT"},
+	{"SplitBarrierEXT", "SplitBarrierINTEL"},
+}
 
 func lookupOp(name string) (grammar.Op, bool) { return lookup(name, grammar.LookupOp) }
 
-// lookup finds a name, or else its earlier spelling. When Khronos promotes an
-// extension, its names keep their numbers and change their suffix, and newer
-// tools print the new one: SplitBarrierINTEL became SplitBarrierEXT. A name
-// that could stand for two numbers stays unknown.
-func lookup[T comparable](name string, find func(string) (T, bool)) (value T, found bool) {
-	if value, found = find(name); found {
-		return value, true
-	}
-	stem, promoted := strings.CutSuffix(name, "KHR")
-	if !promoted {
-		stem, promoted = strings.CutSuffix(name, "EXT")
-	}
-	if !promoted {
-		return value, false
-	}
-	for _, suffix := range [...]string{"EXT", "AMD", "ARM", "GOOGLE", "INTEL", "NV", "QCOM"} {
-		if earlier, ok := find(stem + suffix); ok && found && earlier != value {
-			return value, false
-		} else if ok {
-			value, found = earlier, true
+// lookup finds a name, or else its earlier spelling.
+func lookup[T any](name string, find func(string) (T, bool)) (T, bool) {
+	value, found := find(name)
+	for i := 0; !found && i < len(renamed); i++ {
+		if renamed[i].newer == name {
+			return find(renamed[i].known)
 		}
 	}
 	return value, found

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -72,6 +73,9 @@ func impliedVersion(m *spirv.Module) grammar.Version {
 					require(e.Needs)
 				}
 			}
+		}
+		if in.Op() == grammar.OpExtInstImport && strings.HasPrefix(in.Text(1), "NonSemantic.") {
+			require(grammar.Needs{First: grammar.V1_6, Extensions: []string{"SPV_KHR_non_semantic_info"}})
 		}
 		if usesRuleOf14(in) {
 			version = max(version, grammar.V1_4)
