@@ -132,14 +132,15 @@ func (a *assembler) appendID(t token) error {
 
 func (a *assembler) instruction() error {
 	a.op, a.result = grammar.OpNop, token{}
-	if a.after.text == "=" {
+	switch {
+	case a.after.text == "=":
 		if a.result = a.take(); !a.result.startsWith('%') {
 			return a.errorAt(a.result, "a result is an id such as %%1 or %%name, not %v", a.result)
 		}
 		a.take()
-	} else if a.next.startsWith('!') {
+	case a.next.startsWith('!'):
 		return a.rawOperands()
-	} else if a.next.text == "OpUnknown" {
+	case a.next.text == "OpUnknown":
 		return a.unknownInstruction()
 	}
 

@@ -20,7 +20,7 @@ type header struct {
 
 func (h *header) read(l *lexer) error {
 	offset, versioned := 0, false
-	for line := range strings.Lines(l.text[:l.next.offset]) {
+	for line := range strings.Lines(strings.ReplaceAll(l.text[:l.next.offset], "\r", "\n")) {
 		key, value, _ := strings.Cut(strings.TrimLeft(line, byteOrderMark+"; \t"), ":")
 		value = strings.TrimSpace(value)
 		switch {

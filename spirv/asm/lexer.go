@@ -81,7 +81,7 @@ func isPunctuation(c byte) bool { return c == '=' || c == '(' || c == ')' || c =
 func (l *lexer) scan() token {
 	text, start := l.text, l.at
 	for comment := false; start < len(text); start++ {
-		if c := text[start]; c == ';' || c == '\n' {
+		if c := text[start]; c == ';' || c == '\n' || c == '\r' {
 			comment = c == ';'
 		} else if !comment && !isSpace(c) {
 			break

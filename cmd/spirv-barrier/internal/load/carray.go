@@ -200,7 +200,7 @@ func skipBlanks(text []byte) []byte {
 		case c <= ' ' || c == '\\': // a backslash continues a macro
 			text = text[1:]
 		case c == '/' && bytes.HasPrefix(text, []byte("//")):
-			_, text, _ = bytes.Cut(text, []byte("\n"))
+			text = bytes.TrimLeftFunc(text, func(r rune) bool { return r != '\n' && r != '\r' })
 		case c == '/' && bytes.HasPrefix(text, []byte("/*")):
 			_, text, _ = bytes.Cut(text[2:], []byte("*/"))
 		default:

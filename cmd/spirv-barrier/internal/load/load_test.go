@@ -46,6 +46,7 @@ func TestArrays(t *testing.T) {
 	}
 	for order, module := range map[string][]byte{"little": little, "big": big} {
 		for name, text := range map[string]string{
+			"bare CR":   "// c\r" + list(module, "0x%08x", 4) + "\r",
 			"glslc c":   "{" + list(module, "0x%08x", 4) + "}\n",
 			"glslc num": list(module, "0x%08x", 4) + "\n",
 			"xxd file":  "unsigned char a_spv[] = {\n  " + list(module, "0x%02x", 1) + "\n};\nunsigned int a_spv_len = 9;\n",
@@ -78,7 +79,8 @@ func TestEncodings(t *testing.T) {
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
 	for data, want := range map[string]string{
 		text: "é", "\uFEFF" + text: "é", little: "é", big: "é",
-		strings.Replace(text, "é", "\xE9", 1): "\xE9",
+		"; SPIR-V\r" + strings.ReplaceAll(text, "\n", ""): "é",
+		strings.Replace(text, "é", "\xE9", 1):             "\xE9",
 	} {
 		if m := mustLoad(t, data, spirv.Env{}, Assembly); m.Inst(0).Text(0) != want || m.Version() != grammar.V1_0 {
 			t.Errorf("%q: got %q in version %v", data, m.Inst(0).Text(0), m.Version())
