@@ -1,0 +1,237 @@
+package structure
+
+import (
+	"strings"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+)
+
+// role is what an instruction expects of an id.
+type role uint8
+
+const (
+	aValue role = iota
+	aType
+	anything // defined earlier
+	aTarget  // defined anywhere
+)
+
+// operands checks that every id and enumerant of the instruction may be used here.
+func (c *checker) operands(op grammar.Op) {
+	in := c.in
+	args := in.Args()
+	first := 0
+	if op.HasType() {
+		c.resultType()
+		first++
+	}
+	if op.HasResult() {
+		c.result(in.ID(first))
+		first++
+	}
+	if op.OnlyIDs(len(args)) && op.Class() != grammar.ClassNonUniform && op.Class() != grammar.ClassGroup {
+		for arg := first; arg < len(args); arg++ {
+			c.use(op, arg)
+		}
+		return
+	}
+	for o := range in.Operands() {
+		if o.Arg >= first {
+			c.operand(op, o)
+		}
+	}
+}
+
+func (c *checker) operand(op grammar.Op, o spirv.Operand) {
+	switch o.Kind.Category() {
+	case grammar.CategoryID:
+		c.use(op, o.Arg)
+		if class := op.Class(); o.Kind == grammar.KindIdScope && (class == grammar.ClassNonUniform || class == grammar.ClassGroup) {
+			c.groupScope(o.Arg)
+		}
+	case grammar.CategoryValue:
+		c.enumerant(o.Kind, o.Word)
+	case grammar.CategoryMask:
+		for rest := o.Word; rest != 0; rest &= rest - 1 {
+			c.enumerant(o.Kind, rest&-rest)
+		}
+	}
+}
+
+// excuse stops further reports on an id, and says whether it was new.
+func (c *checker) excuse(id spirv.ID) bool {
+	if c.excused[id] {
+		return false
+	}
+	if c.excused == nil {
+		c.excused = map[spirv.ID]bool{}
+	}
+	c.excused[id] = true
+	return true
+}
+
+func (c *checker) result(id spirv.ID) {
+	switch def := c.p.Def(id); {
+	case id == 0:
+		c.fail(IDs, "defines %%0, which is not a valid id")
+	case def.Index() != c.in.Index():
+		c.fail(IDs, "defines %v, which an %v has already defined", id, def.Op())
+		c.suspect[def.Index()] = true
+		c.excuse(id)
+	case id >= c.p.Bound() && !c.pastBound:
+		c.pastBound = true
+		c.add(Problem{Kind: IDs, Offset: boundOffset}, "%v is not below the header's id bound", id)
+	}
+}
+
+func (c *checker) resultType() {
+	def := c.in.Def(0)
+	if i := def.Index(); def.Op().Class() == grammar.ClassTypeDeclaration && i < c.in.Index() && !c.suspect[i] {
+		return
+	}
+	c.check(0, def, aType)
+	c.suspect[c.in.Index()] = c.suspect[c.in.Index()] || c.blind
+}
+
+// use checks the id in one argument.
+func (c *checker) use(op grammar.Op, arg int) {
+	def := c.in.Def(arg)
+	r := c.roleOf(op, arg)
+	// Most operands are sound values from earlier in the block, or constants.
+	if i := def.Index(); r == aValue && i < c.in.Index() && !c.suspect[i] && op != grammar.OpPhi {
+		if o := def.Op(); o.Class() == grammar.ClassConstantCreation && o.HasType() ||
+			i > c.fn.block && i > c.p.Globals && o.HasType() && o.Class() != grammar.ClassExtension && c.fn.id != program.NoFunc {
+			return
+		}
+	}
+	c.check(arg, def, r)
+}
+
+func (c *checker) roleOf(op grammar.Op, arg int) role {
+	switch op.Class() {
+	case grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassRelationalAndLogical, grammar.ClassComposite, grammar.ClassConversion,
+		grammar.ClassAtomic, grammar.ClassBarrier, grammar.ClassDerivative, grammar.ClassPrimitive, grammar.ClassNonUniform:
+		if op < firstExtensionOp {
+			return aValue
+		}
+	case grammar.ClassAnnotation, grammar.ClassModeSetting:
+		return aTarget
+	}
+	switch op {
+	case grammar.OpName, grammar.OpMemberName, grammar.OpTypeForwardPointer, grammar.OpExtInstWithForwardRefsKHR,
+		grammar.OpBranch, grammar.OpSelectionMerge, grammar.OpLoopMerge:
+		return aTarget
+	case grammar.OpBranchConditional, grammar.OpSwitch:
+		return choose(arg == 0, aValue, aTarget)
+	case grammar.OpPhi:
+		return choose(arg%2 == 0, aValue, aTarget)
+	case grammar.OpFunctionCall:
+		return choose(arg == 2, aTarget, aValue)
+	case grammar.OpTypeArray:
+		return choose(arg == 1, aType, aValue)
+	case grammar.OpTypeVector, grammar.OpTypeMatrix, grammar.OpTypeImage, grammar.OpTypeSampledImage, grammar.OpTypeRuntimeArray,
+		grammar.OpTypeStruct, grammar.OpTypePointer, grammar.OpTypeFunction, grammar.OpFunction:
+		return aType
+	case grammar.OpUntypedAccessChainKHR, grammar.OpUntypedInBoundsAccessChainKHR, grammar.OpUntypedPtrAccessChainKHR, grammar.OpUntypedInBoundsPtrAccessChainKHR:
+		return choose(arg == 2, aType, aValue)
+	case grammar.OpUntypedVariableKHR:
+		return choose(arg == 3, aType, aValue)
+	case grammar.OpExtInst:
+		if arg == 2 || c.in.NonSemantic() || c.in.ExtSet() == 0 {
+			return anything
+		}
+		return choose(isDebugInfo(c.in), aTarget, aValue)
+	case grammar.OpLine, grammar.OpSource, grammar.OpSizeOf, grammar.OpSpecConstantOp:
+		return anything
+	}
+	return choose(op < firstExtensionOp && op.Class() != grammar.ClassDeviceSideEnqueue, aValue, anything)
+}
+
+// firstExtensionOp is where the opcodes of extensions start. Their operands
+// may be types or functions, which the grammar does not say.
+const firstExtensionOp grammar.Op = 4096
+
+func choose[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func isType(op grammar.Op) bool {
+	return op.HasResult() && !op.HasType() && (op.Class() == grammar.ClassTypeDeclaration || strings.HasPrefix(op.String(), "OpType"))
+}
+
+func isVariable(op grammar.Op) bool {
+	return op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR
+}
+
+// check is the whole of the rules on using an id.
+func (c *checker) check(arg int, def spirv.Inst, r role) {
+	id, op := c.in.ID(arg), def.Op()
+	if !def.Exists() {
+		if c.blind = true; c.excuse(id) {
+			c.fail(IDs, "uses %v, which is never defined", id)
+		}
+		return
+	}
+	if c.suspect[def.Index()] {
+		c.blind = true
+		if c.excused[id] {
+			return
+		}
+	}
+	switch {
+	case r == aTarget:
+	case r == aType && !isType(op):
+		c.fail(IDs, "needs a type, but %v is an %v", id, op)
+	case r == aValue && (!op.HasType() || op == grammar.OpFunction && !c.p.Has(grammar.CapabilityFunctionPointersINTEL) || def.NonSemantic()):
+		c.fail(IDs, "needs a value, but %v is an %v", id, op)
+	case op == grammar.OpFunction || op == grammar.OpLabel:
+	case def.Index() >= c.in.Index() && c.in.Op() != grammar.OpPhi:
+		if !c.declaredAhead(def) {
+			c.fail(IDs, "uses %v before it is defined", id)
+		}
+	case def.Index() < c.p.Globals:
+		if isVariable(op) && c.fn.id != program.NoFunc && !c.in.NonSemantic() {
+			c.noteUse(def)
+		}
+	case c.fn.id == program.NoFunc:
+	case c.in.Op() == grammar.OpPhi:
+		if parent := c.in.Def(arg + 1); parent.Op() == grammar.OpLabel && !c.graph.AvailableAtEnd(def, parent) {
+			c.fail(IDs, "takes %v from block %v, but not every path to that block defines it", id, parent.Result())
+		}
+	case !c.graph.Available(def, c.in):
+		c.fail(IDs, "uses %v, but not every path to here defines it", id)
+	}
+}
+
+// declaredAhead reports whether a type may be built on a pointer type that comes later.
+func (c *checker) declaredAhead(def spirv.Inst) bool {
+	return c.in.Op().Class() == grammar.ClassTypeDeclaration && c.shapeOf(def).is(forwardDeclared)
+}
+
+// groupScope checks the execution scope of a group operation.
+func (c *checker) groupScope(arg int) {
+	if c.blind {
+		return
+	}
+	def := c.in.Def(arg)
+	value, known := def.Uint()
+	scope := spirv.Scope(value)
+	switch s := c.shapeOf(def.Type()); {
+	case !s.is(integer) || !s.is(scalar) || s.width != 32:
+		c.mistyped("needs a 32-bit integer as its scope")
+	case c.in.Op().Class() != grammar.ClassNonUniform || c.in.Op() >= firstExtensionOp:
+	case !known:
+		if c.p.Has(grammar.CapabilityShader) && !c.hasAny(grammar.CapabilityCooperativeMatrixNV, grammar.CapabilityCooperativeMatrixKHR) {
+			c.forbid(Types, "", "needs an OpConstant as its scope")
+		}
+	case scope != spirv.Subgroup && scope != spirv.Workgroup:
+		c.forbid(Types, "", "must have Subgroup or Workgroup scope, not %v", scope)
+	case scope != spirv.Subgroup && c.vulkan && c.env.Version() > grammar.V1_0:
+		c.forbid(Types, "None-04642", "must have Subgroup scope in %v", c.env)
+	}
+}
