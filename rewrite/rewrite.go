@@ -45,7 +45,12 @@ type Refusal struct {
 
 // Apply rewrites the module of an analysis. Applying the same options to the
 // result changes nothing more.
+//
+// A structurally broken module is refused with a [*spirv.FormatError].
 func Apply(a *barrier.Analysis, opts Options) (Result, error) {
+	if err := a.Broken(); err != nil {
+		return Result{}, err
+	}
 	plan := a.Plan(opts.Profile)
 	plan.Conform()
 

@@ -31,6 +31,15 @@ func (a *Analysis) Module() *spirv.Module { return a.facts().Module() }
 // Env returns the target environment, which is never zero.
 func (a *Analysis) Env() spirv.Env { return a.facts().Env() }
 
+// Broken returns a [*spirv.FormatError] if the module's ids, types or control
+// flow are unsound. Its barriers can still be listed, but not judged or changed.
+func (a *Analysis) Broken() error {
+	if p, broken := a.facts().Broken(); broken {
+		return &spirv.FormatError{Offset: p.Offset, Reason: p.Message}
+	}
+	return nil
+}
+
 // Barrier is an OpControlBarrier or an OpMemoryBarrier in a module.
 type Barrier struct {
 	Sync

@@ -29,8 +29,14 @@ func barrierForm(c *checker) {
 		return
 	}
 	plan := c.analysis.Plan(c.opts.Profile)
-	plan.Conform()
+	_, broken := c.facts.Broken()
+	if !broken {
+		plan.Conform()
+	}
 	for o := range plan.Outcomes() {
+		if broken {
+			o.Refusal = &barrier.Refusal{Reason: "the module is structurally broken"}
+		}
 		if outside(o.Barrier) && !c.report(o.Offset, Finding{Message: fmt.Sprintf(
 			"%s is outside the %v profile; %s", describe(o.Sync), c.opts.Profile, remedy(o))}) {
 			return

@@ -1,5 +1,7 @@
 package validate
 
+import "github.com/spirv-barrier/spirv-barrier/spirv/internal/structure"
+
 // Rule describes one kind of finding.
 type Rule struct {
 	ID       RuleID
@@ -24,6 +26,17 @@ func Rules() []Rule {
 
 var rules = []rule{
 	{Rule{"malformed", SeverityError, "the input must decode as SPIR-V"}, nil},
+	{Rule{"module-header", SeverityError, "the header must be well formed, with a version that the environment takes"}, structural(structure.Header)},
+	{Rule{"unknown-instruction", SeverityError, "opcodes and enumerants must be ones that the grammar has"}, structural(structure.Unknown)},
+	{Rule{"capability", SeverityError, "what a module uses must be enabled by its capabilities, extensions and version"}, structural(structure.Capability)},
+	{Rule{"module-layout", SeverityError, "instructions must stand in their sections, in order"}, structural(structure.Layout)},
+	{Rule{"id-use", SeverityError, "an id must be defined once, and used as what it is where it is available"}, structural(structure.IDs)},
+	{Rule{"operand-type", SeverityError, "types must be well formed, and operands must have the types that their instructions need"}, structural(structure.Types)},
+	{Rule{"annotation", SeverityError, "names and decorations must suit their targets"}, structural(structure.Annotation)},
+	{Rule{"control-flow", SeverityError, "blocks, branches, phis and merges must be well formed"}, structural(structure.ControlFlow)},
+	{Rule{"entry-point", SeverityError, "entry points must have fitting functions, interfaces and execution modes"}, structural(structure.EntryPoint)},
+	{Rule{"recursion", SeverityError, "a shader's functions must not call themselves"}, structural(structure.Recursion)},
+	{Rule{"limit", SeverityError, "a module must keep within SPIR-V's universal limits"}, structural(structure.Limit)},
 	{Rule{"barrier-operands", SeverityError, "scopes and semantics must be legal in the target environment"}, barrierOperands},
 	{Rule{"barrier-stage", SeverityError, "a barrier must be reached only from stages that allow it"}, barrierStage},
 	{Rule{"barrier-form", SeverityError, "a barrier must be one that the profile allows"}, barrierForm},

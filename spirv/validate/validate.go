@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/spirv-barrier/spirv-barrier/spirv/asm"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
 )
@@ -42,15 +44,39 @@ type checker struct {
 	rule     *rule
 	reported int // by that rule
 	findings []Finding
+	located  Location // the last that was asked for
 }
 
 // report adds a finding of the current rule, at the rule's severity. It
 // returns false once the rule has said enough.
-func (c *checker) report(offset int, f Finding) bool {
+func (c *checker) report(offset int, f Finding) bool { return c.reportAs(c.rule.Severity, offset, f) }
+
+func (c *checker) reportAs(severity Severity, offset int, f Finding) bool {
 	if c.reported++; c.reported > maxFindings {
+		// What is left out may be graver than the finding that overflowed.
+		severity = c.rule.Severity
 		f = Finding{Message: fmt.Sprintf("more findings of this rule start here; only the first %d are shown", maxFindings)}
 	}
-	f.Rule, f.Severity, f.Location = c.rule.ID, c.rule.Severity, c.analysis.Locate(offset)
+	f.Rule, f.Severity, f.Location = c.rule.ID, severity, c.locate(offset)
 	c.findings = append(c.findings, f)
 	return c.reported <= maxFindings
+}
+
+// maxInstruction bounds the disassembly that a finding quotes, in bytes.
+const maxInstruction = 200
+
+func (c *checker) locate(offset int) Location {
+	// A long instruction can have many findings, which come together.
+	if offset == c.located.Offset {
+		return c.located
+	}
+	c.located = c.analysis.Locate(offset)
+	if in := c.facts.Module().At(offset); in.Exists() {
+		text := asm.Format(in)
+		if len(text) > maxInstruction {
+			text = strings.ToValidUTF8(text[:maxInstruction], "") + " ..."
+		}
+		c.located.Instruction = text
+	}
+	return c.located
 }

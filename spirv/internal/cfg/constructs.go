@@ -108,6 +108,7 @@ func (w *walker) unstructured(at spirv.Index, format string, args ...any) {
 func (w *walker) constructs(f *Function) {
 	w.failed = false
 	f.Order = w.structuralOrder(f.Entry)
+	w.checkMergesDiffer(f)
 	first := len(w.Constructs)
 	w.state[f.Entry] = placed
 	for _, b := range f.Order {
@@ -129,6 +130,17 @@ func (w *walker) constructs(f *Function) {
 		}
 	}
 	f.Structured = !w.failed
+}
+
+// checkMergesDiffer holds even for headers that cannot be reached.
+func (w *walker) checkMergesDiffer(f *Function) {
+	const taken = -1 // no instruction's index
+	for _, header := range w.Blocks[f.Entry:f.End] {
+		if header.Merge != NoBlock && w.marks[header.Merge] == taken {
+			w.unstructured(header.Last-1, "%%%d is already the merge block of another header", w.id(header.Merge))
+		}
+		w.marks[header.Merge] = taken
+	}
 }
 
 // structuralOrder is a reverse postorder in which a header also leads to its
@@ -184,6 +196,8 @@ func (w *walker) open(header BlockID) {
 	w.claim(header, block.Merge, outer, "merge block")
 	w.Blocks[block.Merge].Ends = id
 	if c.Kind == Loop && block.Continue != header {
+		// spirv-val lets a continue target stand ahead of its loop.
+		w.failed = w.failed || w.state[block.Continue] == passed && slices.Contains(w.Preds(header), block.Continue)
 		w.claim(header, block.Continue, id+1, "continue target")
 		w.Blocks[block.Continue].Continues = id
 		w.Constructs = append(w.Constructs, Construct{Kind: Continuing, Header: block.Continue, Parent: id, Loop: id, depth: c.depth})
@@ -221,6 +235,10 @@ func (w *walker) follow(from, to BlockID) {
 	switch {
 	case exit == BackEdge:
 		w.backEdge(from, to)
+	case w.state[to] == passed && target.Continue == to:
+		// Where a header is its own continue target, spirv-val lets the back
+		// edge come from anywhere. That is no error then, but no structure either.
+		w.failed = true
 	case w.state[to] == passed:
 		w.unstructured(at, "%%%d is branched back to, but is not the header of the innermost loop", w.id(to))
 	case exit != Within:

@@ -90,9 +90,10 @@ func (w *walker) dominators(f *Function) {
 		idom := &v[v[i].idom]
 		start := idom.nextChild
 		idom.nextChild, v[i].nextChild = start+v[i].size, start+1
-		w.Blocks[v[i].block].dominated = span{start, start + v[i].size}
+		block := &w.Blocks[v[i].block]
+		block.Idom, block.dominated = idom.block, span{start, start + v[i].size}
 		if idom.block > v[i].block {
-			w.problem(w.Blocks[v[i].block].Label, "block %%%d comes before %%%d, which dominates it", w.id(v[i].block), w.id(idom.block))
+			w.problem(block.Label, "block %%%d comes before %%%d, which dominates it", w.id(v[i].block), w.id(idom.block))
 		}
 	}
 }

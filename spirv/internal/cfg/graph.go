@@ -25,6 +25,8 @@ type Block struct {
 	Func        program.FuncID
 	// Merge and Continue are what the block's merge instruction declares.
 	Merge, Continue BlockID
+	// Idom is the immediate dominator, if the block can be reached and is not the first.
+	Idom BlockID
 
 	// Construct is the innermost that holds the block. A loop holds its
 	// header; a selection does not.
@@ -132,6 +134,13 @@ func (g *Graph) Preds(b BlockID) []BlockID {
 func (g *Graph) Dominates(a, b BlockID) bool {
 	outer, inner := g.Blocks[a].dominated, g.Blocks[b].dominated
 	return inner.end > 0 && outer.start <= inner.start && inner.start < outer.end
+}
+
+// Subtree returns the range that b and the blocks it dominates take in a
+// preorder of their function's dominator tree. b itself is at start.
+func (g *Graph) Subtree(b BlockID) (start, end int32) {
+	s := g.Blocks[b].dominated
+	return s.start, s.end
 }
 
 // Available reports whether an instruction may use what another defines.

@@ -8,6 +8,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/source"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/structure"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
 
@@ -23,8 +24,8 @@ type Cache struct {
 	accesses *access.Table
 	source   *source.Map
 
-	syncFaults  []syncrules.Fault
-	syncChecked bool
+	problems   *[]structure.Problem
+	syncFaults *[]syncrules.Fault
 }
 
 // New returns an empty cache. A zero env stands for the module's default.
@@ -70,8 +71,27 @@ func (c *Cache) Source() *source.Map {
 
 // SyncFaults returns the scopes and semantics that the environment forbids, in module order.
 func (c *Cache) SyncFaults() []syncrules.Fault {
-	if !c.syncChecked {
-		c.syncFaults, c.syncChecked = syncrules.New(c.Program(), c.env).Module(), true
+	if c.syncFaults == nil {
+		c.syncFaults = new(syncrules.New(c.Program(), c.env).Module())
 	}
-	return c.syncFaults
+	return *c.syncFaults
+}
+
+// Problems returns what is wrong with the module's structure.
+func (c *Cache) Problems() []structure.Problem {
+	if c.problems == nil {
+		c.problems = new(structure.Check(c.Program(), c.env, c.Graph()))
+	}
+	return *c.problems
+}
+
+// Broken returns the first problem that leaves the module unfit to be analysed
+// or rewritten. Without one, its ids, types and control flow can be trusted.
+func (c *Cache) Broken() (first structure.Problem, broken bool) {
+	for _, p := range c.Problems() {
+		if p.Breaks() && (!broken || p.Offset < first.Offset) {
+			first, broken = p, true
+		}
+	}
+	return first, broken
 }

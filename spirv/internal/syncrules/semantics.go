@@ -69,12 +69,10 @@ func (c *Checker) orderAtScope(memory spirv.Scope, s spirv.Semantics) {
 }
 
 // unequal checks the semantics of a compare-exchange that fails, which only loads.
-func (c *Checker) unequal(s, equal spirv.Semantics, equalKnown bool) {
+// Like spirv-val, it takes Equal semantics that are not known for relaxed ones.
+func (c *Checker) unequal(s, equal spirv.Semantics) {
 	if s&releasing != 0 {
 		c.fail("UnequalMemorySemantics-10875", "the Unequal semantics cannot be %v", s&releasing)
-	}
-	if !equalKnown {
-		return
 	}
 	if s&^equal&spirv.SequentiallyConsistent != 0 || s&spirv.Acquire != 0 && equal.Order() == 0 {
 		c.fail("UnequalMemorySemantics-10876", "the Unequal semantics (%v) cannot be stronger than the Equal ones (%v)", s, equal)

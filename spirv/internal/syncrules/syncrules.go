@@ -70,7 +70,7 @@ func (c *Checker) Instruction(in spirv.Inst, f program.FuncID) []Violation {
 
 	var memory spirv.Scope
 	var equal spirv.Semantics
-	var memoryKnown, equalKnown, equalSeen bool
+	var memoryKnown, equalSeen bool
 	for o := range in.Operands() {
 		switch {
 		case o.Kind == grammar.KindIdScope && executes && o.Arg == 0:
@@ -87,13 +87,13 @@ func (c *Checker) Instruction(in spirv.Inst, f program.FuncID) []Violation {
 			if s := spirv.Semantics(value); known {
 				c.semantics(s)
 				if equalSeen {
-					c.unequal(s, equal, equalKnown)
+					c.unequal(s, equal)
 				}
 				if memoryKnown {
 					c.orderAtScope(memory, s)
 				}
 			}
-			equal, equalKnown, equalSeen = spirv.Semantics(value), known, true
+			equal, equalSeen = spirv.Semantics(value), true
 		}
 	}
 	return c.found

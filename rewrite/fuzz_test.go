@@ -1,0 +1,38 @@
+package rewrite_test
+
+import (
+	"testing"
+
+	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
+	"github.com/spirv-barrier/spirv-barrier/rewrite"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+)
+
+func FuzzRewrite(f *testing.F) {
+	for i, seed := range judge.FuzzSeeds(f) {
+		f.Add(seed, uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, choices uint8) {
+		m, err := spirv.Decode(data)
+		if err != nil {
+			return
+		}
+		a := barrier.Analyze(m, spirv.Env{})
+		opts := rewrite.Options{Profile: barrier.Profile(choices % 2)}
+		if a.Broken() != nil {
+			if _, err := rewrite.Apply(a, opts); err == nil {
+				t.Fatal("a broken module was rewritten")
+			}
+			return
+		}
+		if m.Bound() > 4_000_000 {
+			return // it may rightly run out of ids
+		}
+		result := apply(t, data, opts)
+		if err := barrier.Analyze(result.Module, spirv.Env{}).Broken(); err != nil {
+			t.Fatalf("the result is broken: %v", err)
+		}
+		onlyBarriersDiffer(t, "the result", m, result.Module)
+	})
+}
