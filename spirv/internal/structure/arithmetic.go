@@ -7,7 +7,7 @@ import (
 
 // arithmetic checks the operations whose types no signature can describe.
 func (c *checker) arithmetic(op grammar.Op) {
-	typ := c.in.Type()
+	typ := c.typ
 	if op >= firstExtensionOp || c.shapeOf(typ).is(exotic) || c.shapeOf(c.typeOf(2)).is(exotic) {
 		return
 	}
@@ -78,7 +78,7 @@ func dimensionsOf(typ spirv.Inst) dimensions {
 func (d dimensions) transposed() dimensions { return dimensions{d.columns, d.rows, d.scalar} }
 
 func (c *checker) product(op grammar.Op) {
-	left, right, result := dimensionsOf(c.typeOf(2)), dimensionsOf(c.typeOf(3)), dimensionsOf(c.in.Type())
+	left, right, result := dimensionsOf(c.typeOf(2)), dimensionsOf(c.typeOf(3)), dimensionsOf(c.typ)
 	switch op {
 	case grammar.OpVectorTimesMatrix:
 		left, result = left.transposed(), result.transposed()
@@ -86,6 +86,6 @@ func (c *checker) product(op grammar.Op) {
 		right = right.transposed()
 	}
 	if left.rows == 0 || left.columns != right.rows || left.scalar != right.scalar || result != (dimensions{left.rows, right.columns, left.scalar}) {
-		c.mistyped("cannot make %s from %s and %s", c.describe(c.in.Type()), c.describe(c.typeOf(2)), c.describe(c.typeOf(3)))
+		c.mistyped("cannot make %s from %s and %s", c.describe(c.typ), c.describe(c.typeOf(2)), c.describe(c.typeOf(3)))
 	}
 }

@@ -13,7 +13,7 @@ func isConstant(op grammar.Op) bool {
 }
 
 func (c *checker) constant(op grammar.Op) {
-	typ := c.in.Type()
+	typ := c.typ
 	switch op {
 	case grammar.OpConstantTrue, grammar.OpConstantFalse, grammar.OpSpecConstantTrue, grammar.OpSpecConstantFalse:
 		if typ.Op() != grammar.OpTypeBool {
@@ -115,7 +115,7 @@ func (c *checker) constituents(typ spirv.Inst) {
 }
 
 func (c *checker) composite(op grammar.Op) {
-	typ := c.in.Type()
+	typ := c.typ
 	switch op {
 	case grammar.OpCompositeConstruct:
 		if c.shapeOf(typ).is(vector) {

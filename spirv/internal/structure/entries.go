@@ -137,6 +137,16 @@ func (c *checker) executionMode(facts []entryFacts) {
 	}
 }
 
+// onlyIn checks that no other stage reaches the instruction.
+func (c *checker) onlyIn(allowed grammar.ExecutionModel) {
+	for _, stage := range c.p.Stages(c.fn.id) {
+		if stage != allowed {
+			c.forbid(EntryPoint, "", "is for %v shaders, but a %v shader reaches it", allowed, stage)
+			return
+		}
+	}
+}
+
 // stagesOf returns the stages that may have an execution mode.
 func stagesOf(mode grammar.ExecutionMode) uint32 {
 	const tessellation = 1<<grammar.ExecutionModelTessellationControl | 1<<grammar.ExecutionModelTessellationEvaluation

@@ -36,12 +36,14 @@ func (c *checker) flow(op grammar.Op) {
 		} else if want.Exists() {
 			c.expect(0, want, "a value")
 		}
+	case grammar.OpKill, grammar.OpTerminateInvocation, grammar.OpDemoteToHelperInvocation:
+		c.onlyIn(grammar.ExecutionModelFragment)
 	case grammar.OpPhi:
-		if in.Type().Op() == grammar.OpTypeVoid {
+		if c.typ.Op() == grammar.OpTypeVoid {
 			c.mistyped("cannot be of type void")
 		}
 		for arg := 2; arg < len(in.Args()); arg += 2 {
-			c.expect(arg, in.Type(), "values")
+			c.expect(arg, c.typ, "values")
 		}
 	case grammar.OpBranchConditional:
 		c.operandIs(0, bools|one, "its condition")

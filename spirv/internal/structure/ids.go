@@ -28,12 +28,19 @@ func (c *checker) operands(op grammar.Op) {
 		first++
 	}
 	if op.HasResult() {
-		c.result(in.ID(first))
+		c.result(spirv.ID(args[first]))
 		first++
 	}
+	if op == grammar.OpExtInst {
+		c.extendedRole = extendedRole(in)
+	}
 	if op.OnlyIDs(len(args)) && op.Class() != grammar.ClassNonUniform && op.Class() != grammar.ClassGroup {
+		// No core instruction in a block takes a type.
+		inBlock := c.fn.blocks > 0 && op < firstExtensionOp && op != grammar.OpPhi
 		for arg := first; arg < len(args); arg++ {
-			c.use(op, arg)
+			if !inBlock || !c.atHand(args[arg]) {
+				c.use(op, arg)
+			}
 		}
 		return
 	}
@@ -80,6 +87,9 @@ func (c *checker) result(id spirv.ID) {
 		c.fail(IDs, "defines %v, which an %v has already defined", id, def.Op())
 		c.suspect[def.Index()] = true
 		c.excuse(id)
+		if int(id) < len(c.values) {
+			c.values[id] = value{}
+		}
 	case id >= c.p.Bound() && !c.pastBound:
 		c.pastBound = true
 		c.add(Problem{Kind: IDs, Offset: boundOffset}, "%v is not below the header's id bound", id)
@@ -87,7 +97,11 @@ func (c *checker) result(id spirv.ID) {
 }
 
 func (c *checker) resultType() {
-	def := c.in.Def(0)
+	// Neighbours often have the same type.
+	if id := c.in.ID(0); id != c.typID || !c.typ.Exists() {
+		c.typ, c.typID = c.p.Def(id), id
+	}
+	def := c.typ
 	if i := def.Index(); def.Op().Class() == grammar.ClassTypeDeclaration && i < c.in.Index() && !c.suspect[i] {
 		return
 	}
@@ -95,18 +109,41 @@ func (c *checker) resultType() {
 	c.suspect[c.in.Index()] = c.suspect[c.in.Index()] || c.blind
 }
 
+// value is a sound definition that the pass has gone by. Most operands name
+// one, and then need no further look-up.
+type value struct {
+	typ   spirv.Index // 0 if there is no such definition
+	block spirv.Index // its label, or 0 for a constant
+}
+
+// remember records the current instruction, if it defines a value that needs
+// no more than dominance to be used.
+func (c *checker) remember(op grammar.Op) {
+	id := int(c.in.ID(1))
+	switch {
+	case !op.HasType() || id >= len(c.values) || c.suspect[c.in.Index()]:
+	case op.Class() == grammar.ClassConstantCreation:
+		c.values[id] = value{typ: c.typ.Index()}
+	case c.fn.blocks > 0 && (op.Class() != grammar.ClassExtension || !c.in.NonSemantic()):
+		c.values[id] = value{c.typ.Index(), c.fn.block}
+	}
+}
+
+// atHand reports whether an id is a constant, or a value from earlier in this
+// block or from the function's first, which dominates all others.
+func (c *checker) atHand(id uint32) bool {
+	if uint(id) >= uint(len(c.values)) {
+		return false
+	}
+	v := c.values[id]
+	return v.typ != 0 && (v.block == c.fn.block || v.block == 0 || v.block == c.fn.entry)
+}
+
 // use checks the id in one argument.
 func (c *checker) use(op grammar.Op, arg int) {
-	def := c.in.Def(arg)
-	r := c.roleOf(op, arg)
-	// Most operands are sound values from earlier in the block, or constants.
-	if i := def.Index(); r == aValue && i < c.in.Index() && !c.suspect[i] && op != grammar.OpPhi {
-		if o := def.Op(); o.Class() == grammar.ClassConstantCreation && o.HasType() ||
-			i > c.fn.block && i > c.p.Globals && o.HasType() && o.Class() != grammar.ClassExtension && c.fn.id != program.NoFunc {
-			return
-		}
+	if r := c.roleOf(op, arg); r == aType || op == grammar.OpPhi || !c.atHand(c.in.Arg(arg)) {
+		c.check(arg, c.in.Def(arg), r)
 	}
-	c.check(arg, def, r)
 }
 
 func (c *checker) roleOf(op grammar.Op, arg int) role {
@@ -136,17 +173,28 @@ func (c *checker) roleOf(op grammar.Op, arg int) role {
 		return aType
 	case grammar.OpUntypedAccessChainKHR, grammar.OpUntypedInBoundsAccessChainKHR, grammar.OpUntypedPtrAccessChainKHR, grammar.OpUntypedInBoundsPtrAccessChainKHR:
 		return choose(arg == 2, aType, aValue)
+	case grammar.OpInBoundsPtrAccessChain:
+		return choose(arg == 3, anything, aValue) // accessChain looks at the element
 	case grammar.OpUntypedVariableKHR:
 		return choose(arg == 3, aType, aValue)
 	case grammar.OpExtInst:
-		if arg == 2 || c.in.NonSemantic() || c.in.ExtSet() == 0 {
-			return anything
-		}
-		return choose(isDebugInfo(c.in), aTarget, aValue)
+		return choose(arg == 2, anything, c.extendedRole)
+	case grammar.OpCooperativeMatrixLoadKHR, grammar.OpCooperativeMatrixStoreKHR, grammar.OpCooperativeMatrixMulAddKHR,
+		grammar.OpTraceRayKHR, grammar.OpRayQueryInitializeKHR, grammar.OpEmitMeshTasksEXT, grammar.OpSetMeshOutputsEXT,
+		grammar.OpAtomicFAddEXT, grammar.OpAtomicFMinEXT, grammar.OpAtomicFMaxEXT:
+		return aValue
 	case grammar.OpLine, grammar.OpSource, grammar.OpSizeOf, grammar.OpSpecConstantOp:
 		return anything
 	}
 	return choose(op < firstExtensionOp && op.Class() != grammar.ClassDeviceSideEnqueue, aValue, anything)
+}
+
+// extendedRole returns what an extended instruction expects of its operands.
+func extendedRole(in spirv.Inst) role {
+	if in.ExtSet() == 0 || in.NonSemantic() {
+		return anything
+	}
+	return choose(isDebugInfo(in), aTarget, aValue)
 }
 
 // firstExtensionOp is where the opcodes of extensions start. Their operands
@@ -168,6 +216,19 @@ func isVariable(op grammar.Op) bool {
 	return op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR
 }
 
+func (c *checker) isValue(def spirv.Inst) bool {
+	switch op := def.Op(); op {
+	case grammar.OpFunction:
+		return c.p.Has(grammar.CapabilityFunctionPointersINTEL)
+	case grammar.OpExtInst, grammar.OpExtInstWithForwardRefsKHR:
+		return !def.NonSemantic()
+	case grammar.OpAliasScopeListDeclINTEL: // an operand of loads and stores
+		return true
+	default:
+		return op.HasType()
+	}
+}
+
 // check is the whole of the rules on using an id.
 func (c *checker) check(arg int, def spirv.Inst, r role) {
 	id, op := c.in.ID(arg), def.Op()
@@ -187,7 +248,7 @@ func (c *checker) check(arg int, def spirv.Inst, r role) {
 	case r == aTarget:
 	case r == aType && !isType(op):
 		c.fail(IDs, "needs a type, but %v is an %v", id, op)
-	case r == aValue && (!op.HasType() || op == grammar.OpFunction && !c.p.Has(grammar.CapabilityFunctionPointersINTEL) || def.NonSemantic()):
+	case r == aValue && !c.isValue(def):
 		c.fail(IDs, "needs a value, but %v is an %v", id, op)
 	case op == grammar.OpFunction || op == grammar.OpLabel:
 	case def.Index() >= c.in.Index() && c.in.Op() != grammar.OpPhi:

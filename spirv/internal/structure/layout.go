@@ -52,6 +52,7 @@ type function struct {
 	parameters int
 	blocks     int
 	block      spirv.Index // the last label
+	entry      spirv.Index // the first label
 	variables  int
 	working    bool // past the place for variables
 }
@@ -106,6 +107,11 @@ func isDebugInfo(in spirv.Inst) bool {
 
 // place checks that the instruction may stand where it does.
 func (c *checker) place(op grammar.Op) {
+	if class := op.Class(); c.fn.id != program.NoFunc && (class == grammar.ClassArithmetic || class == grammar.ClassBit ||
+		class == grammar.ClassComposite || op == grammar.OpLoad || op == grammar.OpStore) {
+		c.fn.working = true // most instructions, by a short cut
+		return
+	}
 	s := c.sectionOf(op)
 	if op == grammar.OpFunction {
 		c.beginFunction()
@@ -160,7 +166,9 @@ func (c *checker) placeInFunction(op grammar.Op, s section) {
 			c.fail(Layout, "must come before the function's first block")
 		}
 	case op == grammar.OpLabel:
-		c.fn.blocks++
+		if c.fn.blocks++; c.fn.blocks == 1 {
+			c.fn.entry = c.in.Index()
+		}
 		c.fn.block = c.in.Index()
 	case op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR:
 		if c.fn.variables++; c.fn.variables == maxLocalVariables+1 {

@@ -62,15 +62,17 @@ func (c *checker) pointer(arg int) (class grammar.StorageClass, pointee spirv.In
 	if c.blind {
 		return 0, pointee, false
 	}
-	if class, pointee, ok = program.Pointee(c.in.Def(arg)); !ok {
-		c.mistyped("needs a pointer, but %v is %s", c.in.ID(arg), c.describe(c.typeOf(arg)))
+	typ := c.typeOf(arg)
+	if !isPointer(typ) {
+		c.mistyped("needs a pointer, but %v is %s", c.in.ID(arg), c.describe(typ))
+		return 0, pointee, false
 	}
-	return class, pointee, ok
+	return grammar.StorageClass(typ.Arg(1)), typ.Def(2), true
 }
 
 func (c *checker) pointerResult() (class grammar.StorageClass, pointee spirv.Inst, ok bool) {
 	if class, pointee, ok = program.Pointee(c.in); !ok && !c.blind {
-		c.mistyped("must yield a pointer, not %s", c.describe(c.in.Type()))
+		c.mistyped("must yield a pointer, not %s", c.describe(c.typ))
 	}
 	return class, pointee, ok
 }
@@ -100,8 +102,8 @@ func (c *checker) variable(op grammar.Op) {
 	}
 	switch init := in.Def(initializer); {
 	case !ok:
-	case (op == grammar.OpVariable) != (in.Type().Op() == grammar.OpTypePointer):
-		c.mistyped("cannot be of type %s", c.describe(in.Type()))
+	case (op == grammar.OpVariable) != (c.typ.Op() == grammar.OpTypePointer):
+		c.mistyped("cannot be of type %s", c.describe(c.typ))
 	case class != typeClass:
 		c.mistyped("is in the storage class %v, but its type points to %v", class, typeClass)
 	case inFunction != (class == grammar.StorageClassFunction):
@@ -133,8 +135,9 @@ func (c *checker) accessChain(base, firstIndex int) {
 	case !typ.Exists() || !resultType.Exists():
 		c.mistyped("needs typed pointers")
 	}
-	if firstIndex > base+1 {
-		c.operandIs(base+1, ints|one, "its element")
+	if element := c.typeOf(base + 1); firstIndex > base+1 && element.Op() != grammar.OpTypeInt && !c.shapeOf(element).is(exotic) {
+		report := choose(c.in.Op() == grammar.OpPtrAccessChain, c.mistyped, c.doubt)
+		report("needs an integer scalar as its element, but %v is %s", c.in.ID(base+1), c.describe(element))
 	}
 	args := len(c.in.Args())
 	c.limit(args-firstIndex, maxIndexes, "indexes")
@@ -161,7 +164,7 @@ func (c *checker) atomic(op grammar.Op) {
 		c.pointer(choose(op.HasType(), 2, 0))
 		return
 	}
-	pointer, typ, firstValue := 2, c.in.Type(), 5
+	pointer, typ, firstValue := 2, c.typ, 5
 	switch op {
 	case grammar.OpAtomicStore:
 		pointer, typ, firstValue = 0, c.typeOf(3), 3

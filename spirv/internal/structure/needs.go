@@ -79,17 +79,20 @@ func (c *checker) unknown(what string) {
 
 // opcode checks that the module may use an opcode, and reports whether it is known.
 func (c *checker) opcode(op grammar.Op) bool {
-	known := op.Known()
-	if word := int(op / 64); word < len(c.seenOps) && !firstTime(&c.seenOps[word], uint32(op%64)) {
-		return known
+	if word := int(op / 64); word >= len(c.seenOps) || firstTime(&c.seenOps[word], uint32(op%64)) {
+		c.newOpcode(op)
 	}
-	if !known {
+	return op.Known()
+}
+
+func (c *checker) newOpcode(op grammar.Op) {
+	if !op.Known() {
 		c.unknown(fmt.Sprintf("opcode %d", uint16(op)))
-		return false
+		return
 	}
 	n := op.Needs()
 	if op.Class() == grammar.ClassGroup && c.p.HasExtension("SPV_AMD_shader_ballot") {
-		return true
+		return
 	}
 	// The capability that enables an instruction answers for its version.
 	if len(n.Capabilities) > 0 && op != grammar.OpTerminateInvocation {
@@ -98,7 +101,6 @@ func (c *checker) opcode(op grammar.Op) bool {
 	if lack, sure := c.lacks(n); lack != "" {
 		c.add(Problem{Kind: Capability, Offset: c.in.Offset(), Warning: !sure}, "%v %s", op, lack)
 	}
-	return true
 }
 
 // enumerant checks a value of an enumeration, or one bit of a mask.

@@ -135,13 +135,16 @@ var signatures = [...]signature{
 
 // signature checks the result, and the operands from an argument on.
 func (c *checker) signature(sig *signature, from int) {
-	resultType := c.in.Type()
+	resultType := c.typ
 	result := c.shapeOf(resultType)
 	if result.is(exotic) {
 		return
 	}
 	if !sig.result.fits(result) {
 		c.mistyped("must yield %v, not %s", sig.result, c.describe(resultType))
+		return
+	}
+	if c.uniform(sig, from) {
 		return
 	}
 	var firstType spirv.Inst
@@ -180,6 +183,20 @@ func (c *checker) signature(sig *signature, from int) {
 		c.mistyped("needs an operand %s, but %v is %s", need, c.in.ID(from+i), c.describe(typ))
 		return
 	}
+}
+
+// uniform is the common case: the signature is content with operands of the
+// result's type, and they are.
+func (c *checker) uniform(sig *signature, from int) bool {
+	for i, id := range c.in.Args()[from:] {
+		if i >= len(sig.operands) || uint(id) >= uint(len(c.values)) || c.values[id].typ != c.typ.Index() || c.values[id].typ == 0 {
+			return false
+		}
+		if w := sig.operands[i]; w != same && (w != intLike || sig.result != ints) {
+			return false
+		}
+	}
+	return true
 }
 
 func scalarOf(typ spirv.Inst) spirv.Inst {

@@ -21,6 +21,7 @@ func Check(p *program.Program, env spirv.Env, graph *cfg.Graph) []Problem {
 	c := &checker{
 		p: p, env: env, graph: graph, vulkan: env.Vulkan(), fn: function{id: program.NoFunc},
 		suspect: make([]bool, p.Len()), globals: make([]global, p.Globals),
+		values: make([]value, min(int(p.Bound()), 2*p.Len())),
 	}
 	if p.Version() > env.Version() {
 		c.add(Problem{Kind: Header, Offset: versionOffset}, "the module is SPIR-V %v, but %v takes at most %v", p.Version(), env, env.Version())
@@ -54,12 +55,16 @@ type checker struct {
 	graph  *cfg.Graph
 	vulkan bool
 
-	in spirv.Inst // the instruction being checked
+	in    spirv.Inst // the instruction being checked
+	typ   spirv.Inst // its result type, if it has one
+	typID spirv.ID
 	// blind is set when an operand of in is broken or unknown. The rules on
 	// types are then skipped, as they would only repeat the cause.
-	blind   bool
-	suspect []bool   // by index: the instructions that blind their users
-	globals []global // by index, up to the first function
+	blind        bool
+	extendedRole role     // of the operands, if in is an OpExtInst
+	suspect      []bool   // by index: the instructions that blind their users
+	values       []value  // by id, for as many as the module's length justifies
+	globals      []global // by index, up to the first function
 
 	needs
 	layout
@@ -97,6 +102,7 @@ func (c *checker) instruction(in spirv.Inst) {
 	default:
 		c.family(op)
 	}
+	c.remember(op)
 }
 
 // family applies the rules that are particular to an opcode. Each may trust
@@ -123,8 +129,10 @@ func (c *checker) family(op grammar.Op) {
 		c.extension(op)
 	case grammar.ClassModeSetting:
 		c.modeSetting(op)
+	case grammar.ClassPrimitive:
+		c.onlyIn(grammar.ExecutionModelGeometry)
 	case grammar.ClassMiscellaneous:
-		if op == grammar.OpUndef && c.in.Type().Op() == grammar.OpTypeVoid {
+		if op == grammar.OpUndef && c.typ.Op() == grammar.OpTypeVoid {
 			c.mistyped("cannot be of type void")
 		}
 	}
@@ -137,6 +145,11 @@ func (c *checker) fail(kind Kind, format string, args ...any) {
 }
 
 func (c *checker) mistyped(format string, args ...any) { c.fail(Types, format, args...) }
+
+// doubt is mistyped for what the specification forbids and spirv-val lets pass.
+func (c *checker) doubt(format string, args ...any) {
+	c.add(Problem{Kind: Types, Offset: c.in.Offset(), Warning: true}, c.in.Op().String()+" "+format, args...)
+}
 
 // forbid is fail for what is not allowed, yet has a clear meaning. vuid is the
 // part that follows "VUID-StandaloneSpirv-".

@@ -25,10 +25,9 @@ const (
 	forwardDeclared
 
 	// These pass from a type to the arrays and structs that hold it.
-	holdsBool
 	holdsOpaque
 	holdsRuntimeArray
-	inherited = holdsBool | holdsOpaque | holdsRuntimeArray
+	inherited = holdsOpaque | holdsRuntimeArray
 )
 
 // shape sums up a type, so that no rule has to walk one.
@@ -51,7 +50,12 @@ func (c *checker) shapeOf(typ spirv.Inst) shape {
 }
 
 // typeOf returns the type of the value in an argument.
-func (c *checker) typeOf(arg int) spirv.Inst { return c.in.Def(arg).Type() }
+func (c *checker) typeOf(arg int) spirv.Inst {
+	if id := uint(c.in.Arg(arg)); id < uint(len(c.values)) && c.values[id].typ != 0 {
+		return c.p.Inst(c.values[id].typ)
+	}
+	return c.in.Def(arg).Type()
+}
 
 func isPointer(typ spirv.Inst) bool {
 	return typ.Op() == grammar.OpTypePointer || typ.Op() == grammar.OpTypeUntypedPointerKHR
@@ -88,7 +92,7 @@ func (c *checker) expect(arg int, want spirv.Inst, what string) {
 
 // expectResult checks the result type.
 func (c *checker) expectResult(want spirv.Inst) {
-	if got := c.in.Type(); got != want && !c.blind {
+	if got := c.typ; got != want && !c.blind {
 		c.mistyped("yields %s, but its result type is %s", c.describe(want), c.describe(got))
 	}
 }
@@ -99,7 +103,7 @@ func (c *checker) typeDeclaration(op grammar.Op) {
 	switch op {
 	case grammar.OpTypeVoid:
 	case grammar.OpTypeBool:
-		s = shape{traits: boolean | scalar | holdsBool, count: 1}
+		s = shape{traits: boolean | scalar, count: 1}
 	case grammar.OpTypeInt:
 		s = c.intType()
 	case grammar.OpTypeFloat:
@@ -190,9 +194,10 @@ func (c *checker) intType() shape {
 	default:
 		c.mistyped("cannot be %d bits wide", width)
 	}
-	if signedness > 1 {
-		c.mistyped("has signedness %d, which must be 0 or 1", signedness)
-	} else if signedness == 1 && c.p.Has(grammar.CapabilityKernel) {
+	switch {
+	case signedness > 1:
+		choose(width == 32, c.mistyped, c.doubt)("has signedness %d, which must be 0 or 1", signedness)
+	case signedness == 1 && width == 32 && c.p.Has(grammar.CapabilityKernel):
 		c.forbid(Types, "", "cannot be signed in a kernel")
 	}
 	return shape{traits: integer | scalar | choose(signedness == 0, unsigned, 0), width: uint8(width), count: 1}
