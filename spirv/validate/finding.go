@@ -41,6 +41,7 @@ type Finding struct {
 	Message string
 	VUID    string // Vulkan's name for the rule, if it has one
 	Notes   []Note // the trail from the fault to its cause
+	Help    string // the usual cure, if there is one
 }
 
 // Note is one step of a finding's trail.

@@ -40,4 +40,8 @@ var rules = []rule{
 	{Rule{"barrier-operands", SeverityError, "scopes and semantics must be legal in the target environment"}, barrierOperands},
 	{Rule{"barrier-stage", SeverityError, "a barrier must be reached only from stages that allow it"}, barrierStage},
 	{Rule{"barrier-form", SeverityError, "a barrier must be one that the profile allows"}, barrierForm},
+	{Rule{"barrier-divergent", SeverityError, "a workgroup barrier must be reached by all invocations or by none"}, barrierDivergent},
+	{Rule{"barrier-unproven", SeverityWarning, "whether a workgroup barrier is reached should not depend on memory that may be changing"}, barrierUnproven},
+	{Rule{"barrier-reconvergence", SeverityNote, "a barrier relies on reconvergence that core SPIR-V does not promise"}, barrierReconvergence},
+	{Rule{"not-analyzed", SeverityWarning, "an analysis gave up, so its silence means nothing"}, notAnalyzed},
 }

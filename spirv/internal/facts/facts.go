@@ -3,6 +3,7 @@
 package facts
 
 import (
+	"errors"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
@@ -10,6 +11,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/source"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/structure"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
 // Cache holds the analyses of a module that have been asked for. It is for
@@ -23,6 +25,7 @@ type Cache struct {
 	graph    *cfg.Graph
 	accesses *access.Table
 	source   *source.Map
+	uniform  *uniform.Result
 
 	problems   *[]structure.Problem
 	syncFaults *[]syncrules.Fault
@@ -94,4 +97,29 @@ func (c *Cache) Broken() (first structure.Problem, broken bool) {
 		}
 	}
 	return first, broken
+}
+
+// Uniformity returns whether the whole workgroup reaches each instruction at
+// which it has to meet. The module must be [Cache.Analyzable].
+func (c *Cache) Uniformity() *uniform.Result {
+	if c.uniform == nil {
+		c.uniform = c.AskUniform(uniform.Reached, uniform.Rendezvous(c.Program()))
+	}
+	return c.uniform
+}
+
+// AskUniform answers any other question of uniformity, and keeps nothing.
+func (c *Cache) AskUniform(q uniform.Question, sites []spirv.Index) *uniform.Result {
+	return uniform.Analyze(uniform.Input{Program: c.Program(), Graph: c.Graph(), Accesses: c.Accesses}, q, sites)
+}
+
+// Analyzable returns why the analyses of values and memory cannot run, or nil.
+func (c *Cache) Analyzable() error {
+	if _, broken := c.Broken(); broken {
+		return errors.New("the module is structurally broken")
+	}
+	if p := c.Program(); len(p.CallersFirst()) < len(p.Functions) {
+		return errors.New("the module has recursive calls")
+	}
+	return nil
 }

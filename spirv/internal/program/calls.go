@@ -30,7 +30,11 @@ func (p *Program) linkCalls(calls []Call) {
 
 // CallersFirst orders the functions so that each comes before those it calls.
 // Functions on a cycle of calls, and those called from one, are left out.
+// The slice is shared.
 func (p *Program) CallersFirst() []FuncID {
+	if p.callersFirst != nil {
+		return p.callersFirst
+	}
 	waiting := make([]int32, len(p.Functions))
 	order := make([]FuncID, 0, len(p.Functions))
 	for f := range p.Functions {
@@ -45,6 +49,7 @@ func (p *Program) CallersFirst() []FuncID {
 			}
 		}
 	}
+	p.callersFirst = order
 	return order
 }
 

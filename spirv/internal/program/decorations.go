@@ -16,6 +16,7 @@ const (
 	Coherent
 	Aliased
 	RowMajor
+	Linked // imported or exported
 	HasBuiltIn
 	HasSpecID
 	HasOffset
@@ -94,6 +95,8 @@ func decoration(kind grammar.Decoration, value uint32) Decorations {
 		return Decorations{Flags: Coherent}
 	case grammar.DecorationAliased:
 		return Decorations{Flags: Aliased}
+	case grammar.DecorationLinkageAttributes:
+		return Decorations{Flags: Linked}
 	case grammar.DecorationRowMajor:
 		return Decorations{Flags: RowMajor}
 	case grammar.DecorationBuiltIn:

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -77,4 +78,27 @@ func (p *Program) findNames() {
 			add(target{in.ID(0), in.Arg(1)}, in.Text(2))
 		}
 	}
+}
+
+// Selector writes the way to a part of a variable as source code would, as in
+// ".lights[2].x". A negative index is one that is not known.
+func (p *Program) Selector(variable spirv.Inst, indexes []int) string {
+	var text strings.Builder
+	_, typ, _ := Pointee(variable)
+	for _, i := range indexes {
+		switch op := typ.Op(); {
+		case i < 0:
+			text.WriteString("[...]")
+		case op == grammar.OpTypeStruct:
+			text.WriteString("." + cmp.Or(p.MemberName(typ.Result(), uint32(i)), strconv.Itoa(i)))
+			typ = typ.Def(1 + i)
+			continue
+		case op == grammar.OpTypeVector && i < 4:
+			text.WriteString("." + "xyzw"[i:i+1])
+		default:
+			text.WriteString("[" + strconv.Itoa(i) + "]")
+		}
+		typ = typ.Def(1)
+	}
+	return text.String()
 }

@@ -24,6 +24,9 @@ type Function struct {
 	First, End spirv.Index // from its OpFunction to just past its OpFunctionEnd
 	Calls      []Call      // the calls that it makes, in order
 	Callers    []Call      // the calls made to it
+
+	parameters []spirv.Index
+	hasBody    bool
 }
 
 // Call is an OpFunctionCall.
@@ -57,15 +60,20 @@ type Program struct {
 	Globals spirv.Index
 	// Barriers lists each OpControlBarrier and OpMemoryBarrier, in order.
 	Barriers []Site
+	// Rendezvous lists the instructions at which invocations wait for each other.
+	Rendezvous []Site
 	// Unknown lists the instructions whose opcodes the grammar lacks.
 	Unknown []Site
 
 	capabilities map[grammar.Capability]bool
 	extensions   map[string]bool
 	stages       *stageTable
+	callersFirst []FuncID
 	names        map[target]string
 	decorations  map[target]Decorations
 	decorated    Flags
+	modes        map[FuncID]modes
+	builtInSize  spirv.Inst
 }
 
 // New indexes a module.
@@ -97,12 +105,25 @@ func New(m *spirv.Module) *Program {
 			current = FuncID(len(p.Functions))
 			p.Functions = append(p.Functions, Function{First: in.Index()})
 			p.Globals = min(p.Globals, in.Index())
+		case grammar.OpFunctionParameter:
+			if current != NoFunc {
+				p.Functions[current].parameters = append(p.Functions[current].parameters, in.Index())
+			}
+		case grammar.OpLabel:
+			if current != NoFunc {
+				p.Functions[current].hasBody = true
+			}
 		case grammar.OpFunctionEnd:
 			closeFunction(in.Index() + 1)
 		case grammar.OpFunctionCall:
 			calls = append(calls, Call{At: in.Index(), Caller: current})
-		case grammar.OpControlBarrier, grammar.OpMemoryBarrier:
+		case grammar.OpMemoryBarrier:
 			p.Barriers = append(p.Barriers, Site{in.Index(), current})
+		case grammar.OpControlBarrier:
+			p.Barriers = append(p.Barriers, Site{in.Index(), current})
+			fallthrough
+		case grammar.OpControlBarrierArriveINTEL, grammar.OpControlBarrierWaitINTEL, grammar.OpEmitMeshTasksEXT:
+			p.Rendezvous = append(p.Rendezvous, Site{in.Index(), current})
 		default:
 			if !in.Op().Known() {
 				p.Unknown = append(p.Unknown, Site{in.Index(), current})
@@ -147,6 +168,12 @@ func (p *Program) Func(id spirv.ID) FuncID {
 	}
 	return p.FuncAt(def.Index())
 }
+
+// Parameters returns a function's OpFunctionParameter instructions.
+func (p *Program) Parameters(f FuncID) []spirv.Index { return p.Functions[f].parameters }
+
+// Imported reports whether a function's body is in another module.
+func (p *Program) Imported(f FuncID) bool { return !p.Functions[f].hasBody }
 
 // FuncAt returns the function that holds an instruction.
 func (p *Program) FuncAt(i spirv.Index) FuncID {

@@ -1,0 +1,139 @@
+package uniform
+
+import (
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+)
+
+// cause is why a node may differ between invocations in its own right.
+type cause uint8
+
+const (
+	noCause cause = iota
+
+	deviceMemory
+	sharedMemory
+	undefinedValue
+
+	unstructured
+	unknownInstruction
+	linkedCode
+	outOfFuel
+
+	input
+	atomic
+	perInvocation
+)
+
+func (c cause) verdict() Verdict {
+	switch {
+	case c >= input:
+		return Divergent
+	case c >= unstructured:
+		return NotAnalyzed
+	case c >= deviceMemory:
+		return Unproven
+	}
+	return Uniform
+}
+
+// impure classifies an instruction whose result depends on more than its operands.
+func (b *builder) impure(in spirv.Inst) {
+	switch op := in.Op(); {
+	case op == grammar.OpAtomicLoad && b.accesses().Classes(in.Def(2)) == spirv.WorkgroupMemory:
+		// WGSL's workgroupUniformLoad of an atomic; its pointer operand makes it a load.
+	case op.Class() == grammar.ClassAtomic:
+		b.source(atomic)
+	case op == grammar.OpImageRead || op == grammar.OpImageSparseRead:
+		b.loadShared(in)
+	case op == grammar.OpExtInst && in.ExtSet().String() == "GLSL.std.450":
+		// Modf and Frexp write through a pointer, but compute like any other.
+	case op.Class() == grammar.ClassNonUniform, op.Class() == grammar.ClassGroup, op == grammar.OpReadClockKHR,
+		op == grammar.OpCooperativeMatrixLoadKHR, op == grammar.OpCooperativeMatrixLoadNV, op == grammar.OpCooperativeMatrixLoadTensorNV:
+		// Even a subgroup's vote or sum differs from one subgroup to the next.
+		b.source(perInvocation)
+	default:
+		b.source(unknownInstruction)
+	}
+}
+
+// load makes the current node depend on a part of what in reads through a pointer.
+func (b *builder) load(in, pointer spirv.Inst, part path) {
+	b.dependOn(b.operand(pointer, whole))
+	switch class, _, ok := program.Pointee(pointer); {
+	case !ok:
+		b.source(unknownInstruction)
+	case class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate:
+		b.use(b.contents(pointer, part, in))
+	case class == grammar.StorageClassInput:
+		b.loadInput(in, pointer, part)
+	case class == grammar.StorageClassGeneric:
+		b.dependOn(b.pool())
+		b.source(deviceMemory)
+	default:
+		b.loadShared(in)
+	}
+}
+
+// loadShared judges an instruction by the shared memory that it reads, if any.
+func (b *builder) loadShared(in spirv.Inst) {
+	for _, a := range b.accesses().Append(nil, in) {
+		switch {
+		case !a.Mode.Is(access.Read) || a.Mode.Is(access.ReadOnly):
+		case a.Classes == spirv.WorkgroupMemory || a.Classes == spirv.OutputMemory:
+			b.shared = append(b.shared, sharedLoad{b.current, in.Index(), a, b.loadedPart(in)})
+		default:
+			b.source(deviceMemory)
+		}
+	}
+}
+
+// loadedPart returns the part of its variable that a load of shared memory reads.
+func (b *builder) loadedPart(in spirv.Inst) path {
+	if op := in.Op(); op != grammar.OpLoad && op != grammar.OpAtomicLoad {
+		return whole
+	}
+	return b.variables().globalPart(in.Def(2)).part(b.nodes[b.current].path)
+}
+
+func (b *builder) loadInput(in, pointer spirv.Inst, part path) {
+	at := b.variables().pointers[pointer.Index()]
+	variable := b.p.Inst(at.root)
+	if variable.Op() != grammar.OpVariable || !b.uniformInput(in, variable, at.part(part)) {
+		b.source(input)
+	}
+}
+
+// uniformInput reports whether a part of an Input variable is the same for the
+// whole workgroup, which for tessellation control is the patch.
+func (b *builder) uniformInput(in, variable spirv.Inst, part path) bool {
+	stages := b.p.Stages(b.funcOf(in))
+	patch := slices.Equal(stages, []grammar.ExecutionModel{grammar.ExecutionModelTessellationControl})
+	d := b.p.Decorations(variable.Result())
+	if !d.Is(program.HasBuiltIn) {
+		// All of a patch's invocations see the same array of vertices.
+		_, typ, _ := program.Pointee(variable)
+		return patch && typ.Op() == grammar.OpTypeArray
+	}
+	switch d.BuiltIn {
+	case grammar.BuiltInNumWorkgroups, grammar.BuiltInWorkgroupSize, grammar.BuiltInWorkgroupId, grammar.BuiltInNumSubgroups,
+		grammar.BuiltInDrawIndex, grammar.BuiltInDeviceIndex, grammar.BuiltInViewIndex, grammar.BuiltInPatchVertices,
+		grammar.BuiltInMeshViewCountNV, grammar.BuiltInMeshViewIndicesNV, grammar.BuiltInWarpsPerSMNV, grammar.BuiltInSMCountNV,
+		grammar.BuiltInCoreCountARM, grammar.BuiltInCoreMaxIDARM, grammar.BuiltInWarpMaxIDARM,
+		grammar.BuiltInWorkDim, grammar.BuiltInGlobalSize, grammar.BuiltInEnqueuedWorkgroupSize, grammar.BuiltInGlobalOffset,
+		grammar.BuiltInSubgroupMaxSize, grammar.BuiltInNumEnqueuedSubgroups:
+		return true
+	case grammar.BuiltInPrimitiveId, grammar.BuiltInPosition, grammar.BuiltInPointSize, grammar.BuiltInClipDistance, grammar.BuiltInCullDistance:
+		return patch
+	case grammar.BuiltInSubgroupSize: // a kernel's last subgroup may be smaller
+		return !slices.Contains(stages, grammar.ExecutionModelTessellationControl) && !b.p.Has(grammar.CapabilityKernel)
+	case grammar.BuiltInLocalInvocationId, grammar.BuiltInGlobalInvocationId:
+		axis := part.first().number()
+		return axis >= 0 && axis < 3 && b.spread(in)&(spreadX<<axis) == 0
+	}
+	return b.spread(in) == 0
+}

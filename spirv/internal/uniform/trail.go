@@ -1,0 +1,245 @@
+package uniform
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+)
+
+// Note is one step from an instruction to the cause of its verdict.
+type Note struct {
+	At      spirv.Index
+	Message string
+}
+
+// Trail explains a verdict.
+type Trail struct {
+	// Cause names the source, as in "gl_LocalInvocationID.x".
+	Cause string
+	// Notes has the calls that lead to the instruction, where invocations
+	// part, and where the condition comes from, in that order.
+	Notes []Note
+	Cure  string // the usual one, if there is one
+}
+
+// The most notes that a trail has, of calls and of other steps.
+const maxCalls, maxSteps = 6, 8
+
+// Trail explains the verdict of site number i, which must not be Uniform.
+func (r *Result) Trail(i int) Trail {
+	b, s := r.b, r.searches[r.Verdicts[i]]
+	visits := s.visits[r.roots[i]]
+	last := visits[mayAscend]
+	if last == 0 {
+		last = visits[descended]
+	}
+	t := teller{builder: b, site: b.p.Inst(r.Sites[i])}
+	t.outermost = b.funcOf(t.site)
+	// The work is bounded even where most steps make no note.
+	for at, left := last-1, 256; s.steps[at].previous >= 0 && left > 0; at, left = s.steps[at].previous, left-1 {
+		t.tell(b.nodes[s.steps[at].node])
+	}
+	t.finishCalls()
+
+	source := b.nodes[s.steps[last-1].source]
+	if source.kind == branchNode {
+		t.tell(source)
+	}
+	cause, note := t.describe(source)
+	return Trail{cause, append(slices.Concat(t.calls, t.steps), note), t.cure(source.cause)}
+}
+
+// teller turns steps into notes, from the instruction backwards.
+type teller struct {
+	*builder
+	site         spirv.Inst
+	calls, steps []Note
+	outermost    program.FuncID // the function that holds the last of the calls
+	exit         string         // how the others get away from the instruction, if they do
+	split        bool           // the branch nearest the instruction has been told
+	loop         bool           // that branch decides how long a loop runs
+}
+
+func (t *teller) note(at spirv.Index, message string) {
+	if len(t.steps) < maxSteps && (len(t.steps) == 0 || t.steps[len(t.steps)-1].At != at) {
+		t.steps = append(t.steps, Note{at, message})
+	}
+}
+
+func (t *teller) addCall(call spirv.Inst) {
+	if len(t.calls) < maxCalls {
+		t.calls = append(t.calls, Note{call.Index(), t.p.FuncName(t.outermost) + " is called here"})
+	}
+	t.outermost = t.funcOf(call)
+}
+
+// finishCalls goes on to an entry point by any callers, where the trail did not depend on which.
+func (t *teller) finishCalls() {
+	for len(t.calls) < maxCalls {
+		callers := t.p.Functions[t.outermost].Callers
+		i := slices.IndexFunc(callers[:min(len(callers), 64)], func(c program.Call) bool { return t.runs(t.p.Inst(c.At)) })
+		if i < 0 {
+			return
+		}
+		t.addCall(t.p.Inst(callers[i].At))
+	}
+}
+
+func (t *teller) tell(n node) {
+	switch n.kind {
+	case callSiteNode, actualInNode:
+		if call := t.inst(n); t.p.Func(call.ID(2)) == t.outermost && t.outermost != program.NoFunc && !t.returnedFrom(call) {
+			t.addCall(call)
+		}
+	case actualOutNode:
+		call := t.inst(n)
+		if callee := t.p.FuncName(t.p.Func(call.ID(2))); t.nodes[n.of].role == controlRole {
+			t.note(call.Index(), "invocations may come back apart from this call of "+callee)
+		} else {
+			t.note(call.Index(), "the value comes out of this call of "+callee)
+		}
+	case exitNode:
+		t.tellExit(&t.g.Blocks[n.at], escape(n.of))
+	case branchNode:
+		t.tellBranch(cfg.BlockID(n.at))
+	}
+}
+
+// returnedFrom reports whether the last note is of a value out of this call.
+func (t *teller) returnedFrom(call spirv.Inst) bool {
+	return len(t.steps) > 0 && t.steps[len(t.steps)-1].At == call.Index()
+}
+
+func (t *teller) tellExit(block *cfg.Block, e escape) {
+	how := [...]string{bySwitchBreak: "break", byLoopBreak: "leave the loop", byContinue: "continue", byReturn: "return"}[e]
+	if !t.split && t.exit == "" {
+		t.exit, t.loop = how, e == byLoopBreak
+	}
+	// A conditional exit is told as the branch that it is.
+	if t.p.Inst(block.Last).Op() != grammar.OpBranchConditional {
+		t.note(block.Last, "some invocations "+how+" here")
+	}
+}
+
+func (t *teller) tellBranch(block cfg.BlockID) {
+	what := "this branch"
+	if t.p.Inst(t.g.Blocks[block].Last).Op() == grammar.OpSwitch {
+		what = "this switch"
+	}
+	for _, to := range t.g.Succs(block) {
+		if what == "this branch" && t.g.Exit(block, to) == cfg.LoopBreak {
+			what, t.loop = "this loop's test", t.loop || !t.split
+		}
+	}
+	if t.split {
+		t.note(t.g.Blocks[block].Last, "that condition is decided by "+what)
+		return
+	}
+	t.split = true
+	t.note(t.g.Blocks[block].Last, what+" can split the workgroup")
+}
+
+// describe names a source, and makes the trail's last note.
+func (t *teller) describe(n node) (name string, note Note) {
+	in := t.sourceInst(n)
+	note.At = in.Index()
+	from := func(name, rest string) (string, Note) {
+		note.Message = "the condition depends on " + name + rest
+		return name, note
+	}
+	gaveUp := func(why string) (string, Note) {
+		note.Message = "the analysis stops here"
+		return why, note
+	}
+	switch n.cause {
+	case input:
+		return from(t.nameLoaded(in, n.path, "an input"), ", which differs between invocations")
+	case atomic:
+		return from("an atomic operation on "+t.nameLoaded(in, whole, "memory"), ", whose result differs between invocations")
+	case perInvocation:
+		return from(in.Op().String(), ", whose result differs within a workgroup")
+	case deviceMemory:
+		return from(t.nameLoaded(in, n.path, "writable memory"), ", which is writable and so may change between two invocations' reads")
+	case sharedMemory:
+		return from(t.nameLoaded(in, n.path, "shared memory"), ", which may be written with no barrier between that and this read")
+	case undefinedValue:
+		return from("an undefined value", ", such as a variable that has not been set")
+	case unstructured:
+		return gaveUp("function " + t.p.FuncName(t.p.FuncAt(in.Index())) + " has unstructured control flow")
+	case unknownInstruction:
+		return gaveUp("it depends on an instruction whose result the analysis does not know")
+	case linkedCode:
+		return gaveUp("it depends on code in another module")
+	}
+	return gaveUp("the analysis used up its budget for a module of this size")
+}
+
+// sourceInst returns the instruction that best stands for a node.
+func (t *teller) sourceInst(n node) spirv.Inst {
+	switch n.kind {
+	case valueNode, pooledWriteNode, actualInNode, actualOutNode:
+		if in := t.inst(n); in.Exists() {
+			return in
+		}
+	case writeNode:
+		return t.p.Inst(t.cells.versions[n.at].at)
+	case blockNode, arrivalNode, branchNode:
+		return t.p.Inst(t.g.Blocks[n.at].Last)
+	case formalInNode, formalOutNode:
+		return t.p.Inst(t.p.Functions[n.at].First)
+	}
+	return t.site
+}
+
+// nameLoaded names what an instruction reads, as its author would: "pc.size.x".
+func (t *teller) nameLoaded(in spirv.Inst, part path, otherwise string) string {
+	def := in.Def(2)
+	switch in.Op() {
+	case grammar.OpCopyMemory:
+		def = in.Def(1)
+	case grammar.OpImageRead, grammar.OpImageSparseRead:
+		def, part = def.Def(2), whole
+	}
+	at := t.variables().pointers[def.Index()]
+	variable := t.p.Inst(at.root)
+	if variable.Op() != grammar.OpVariable {
+		return otherwise
+	}
+	name := t.p.Name(variable.Result())
+	if d := t.p.Decorations(variable.Result()); name == "" && d.Is(program.HasBuiltIn) {
+		name = d.BuiltIn.String()
+	}
+	var indexes []int
+	for p := at.part(part); p != whole; p = p.rest() {
+		if indexes = append(indexes, p.first().number()); p.first() == anyIndex {
+			indexes[len(indexes)-1] = -1
+		}
+	}
+	if name = strings.TrimPrefix(name+t.p.Selector(variable, indexes), "."); name == "" || name[0] == '[' || name[0] <= '9' {
+		return fmt.Sprintf("%s (%%%d)", otherwise, variable.Result())
+	}
+	return name
+}
+
+func (t *teller) cure(c cause) string {
+	switch {
+	case c == deviceMemory:
+		return "declare it read-only if nothing writes it; otherwise let one invocation copy it to shared memory, and read that after a barrier"
+	case c == sharedMemory:
+		return "put a barrier between the write and this read, and another before the next write"
+	case c == undefinedValue:
+		return "set the variable before it is tested"
+	case c.verdict() != Divergent:
+		return ""
+	case t.loop:
+		return "give the loop a bound that is the same for the whole workgroup, and guard the work inside it instead"
+	case t.exit != "":
+		return "do not " + t.exit + " ahead of the barrier: guard the work with the condition, and let every invocation reach the barrier"
+	}
+	return "move the barrier out of the branch, and keep only the work inside it"
+}

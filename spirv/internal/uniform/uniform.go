@@ -1,0 +1,140 @@
+// Package uniform decides whether all invocations of a workgroup reach an
+// instruction together.
+//
+// It builds one dependency graph, backwards from the instructions in question
+// and only as far as they need. A node is a part of a value, a version of a
+// part of a variable, or "who gets here" at some point of the control flow.
+// Searching forwards from the nodes that differ between invocations then gives
+// the verdicts, and the search's path is the explanation.
+//
+//   - control.go follows the structured constructs, not post-dominators:
+//     reconvergence is promised at a merge block, and only if nobody escapes.
+//   - values.go follows operands, keeping fields and components apart.
+//   - sources.go says what differs: built-ins, atomics, writable memory.
+//   - variables.go and versions.go put Function and Private variables into SSA
+//     form, one demanded part at a time.
+//   - calls.go links arguments and results through summaries, so that each
+//     call is judged by its own arguments.
+//   - broadcast.go clears loads of shared memory that no write can race with.
+//
+// The work is bounded by a multiple of the module's size. What it does not get
+// to is NotAnalyzed.
+package uniform
+
+import (
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+)
+
+// Verdict says how far uniformity is shown. A later one outranks an earlier.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Uniform Verdict = iota
+	// Unproven: it depends on memory that may change while it is being read.
+	Unproven
+	NotAnalyzed
+	// Divergent: it depends on which invocation is running.
+	Divergent
+)
+
+// Question is what to ask of each instruction.
+type Question uint8
+
+// The questions.
+const (
+	// Reached asks whether all invocations reach it, equally often.
+	Reached Question = iota
+	// Reconverged asks the same but trusts only the reconvergence that core
+	// SPIR-V promises: none at a continue target, and none after a call.
+	Reconverged
+	// Branches asks whether all take the same side of a branch or switch.
+	Branches
+)
+
+// Input is a sound module and its other analyses.
+type Input struct {
+	Program *program.Program
+	Graph   *cfg.Graph
+	// Accesses is called only if the answer depends on memory.
+	Accesses func() *access.Table
+}
+
+// Result holds the answer for each instruction that was asked about.
+type Result struct {
+	Sites    []spirv.Index
+	Verdicts []Verdict
+	// Broadcasts lists the loads of shared memory that are uniform thanks to
+	// the barriers around them, and that some answer rests on.
+	Broadcasts []spirv.Index
+
+	b        *builder
+	roots    []nodeID
+	searches [Divergent + 1]*search
+}
+
+// Analyze answers a question for sites, which are instructions in blocks.
+func Analyze(in Input, question Question, sites []spirv.Index) *Result {
+	r := &Result{Sites: sites, Verdicts: make([]Verdict, len(sites))}
+	if len(sites) == 0 {
+		return r
+	}
+	b := newBuilder(in, question == Reconverged)
+	r.b, r.roots = b, make([]nodeID, len(sites))
+	for i, at := range sites {
+		switch site := b.p.Inst(at); {
+		case !b.runs(site) || b.spread(site) == 0:
+		case question == Branches:
+			r.roots[i] = b.value(site.Def(0), whole)
+		default:
+			r.roots[i] = b.site(site)
+		}
+	}
+	b.expandAll()
+	r.Broadcasts = b.judgeSharedLoads()
+	if len(b.sources) == 0 {
+		return r
+	}
+	b.summarise()
+	for verdict := Unproven; verdict <= Divergent; verdict++ {
+		s := b.search(verdict)
+		for i, root := range r.roots {
+			if s.reached(root) {
+				r.Verdicts[i], r.searches[verdict] = verdict, s
+			}
+		}
+	}
+	return r
+}
+
+// Rendezvous lists the instructions that a whole workgroup has to reach
+// together, in the functions where there are workgroups.
+func Rendezvous(p *program.Program) []spirv.Index {
+	var sites []spirv.Index
+	add := func(in spirv.Inst, f program.FuncID) {
+		scope, known := syncrules.Value(in.Def(0))
+		subgroup := known && (spirv.Scope(scope) == spirv.Subgroup || spirv.Scope(scope) == spirv.Invocation)
+		if (!subgroup || in.Op() == grammar.OpEmitMeshTasksEXT) && InWorkgroups(p, f) {
+			sites = append(sites, in.Index())
+		}
+	}
+	for _, site := range p.Rendezvous {
+		add(p.Inst(site.At), site.Func)
+	}
+	return sites
+}
+
+// InWorkgroups reports whether a function may run in a stage that has workgroups.
+func InWorkgroups(p *program.Program, f program.FuncID) bool {
+	for _, stage := range p.Stages(f) {
+		if syncrules.HasWorkgroups(stage) || stage == grammar.ExecutionModelKernel {
+			return true
+		}
+	}
+	return f != program.NoFunc && p.Has(grammar.CapabilityLinkage)
+}

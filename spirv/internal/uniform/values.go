@@ -1,0 +1,233 @@
+package uniform
+
+import (
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+)
+
+// value returns the node of a part of what an instruction yields. For a
+// pointer that is its address, never what it points to. Constants get nodes
+// too, since a phi has to tell one from another.
+func (b *builder) value(def spirv.Inst, part path) nodeID {
+	n := node{kind: valueNode, at: int32(def.Index()), path: part}
+	switch op := def.Op(); {
+	case !def.Exists(): // only an instruction newer than the grammar can have defined it
+		return b.keyed(node{kind: valueNode, at: -1})
+	case op == grammar.OpUndef || op == grammar.OpPoisonKHR:
+		return undefined
+	case def.Index() < b.p.Globals || op == grammar.OpVariable:
+		n.kind = leafNode
+	}
+	if part != whole {
+		return b.keyed(n)
+	}
+	if b.values == nil {
+		b.values = make([]nodeID, b.p.Len())
+	}
+	return b.once(&b.values[def.Index()], n)
+}
+
+// operand is value where a constant needs no node.
+func (b *builder) operand(def spirv.Inst, part path) nodeID {
+	if op := def.Op(); op == grammar.OpVariable || op.Class() == grammar.ClassConstantCreation {
+		return same
+	}
+	return b.value(def, part)
+}
+
+// components returns the length of a vector type, and 0 for any other.
+func components(typ spirv.Inst) int {
+	if typ.Op() != grammar.OpTypeVector {
+		return 0
+	}
+	return int(typ.Arg(2))
+}
+
+func (b *builder) expandValue(in spirv.Inst, part path) {
+	if !in.Exists() {
+		b.source(unknownInstruction)
+		return
+	}
+	// A vector is judged component by component, so that one that has been
+	// overwritten, or left behind by a swizzle, does not count.
+	if n := components(in.Type()); n > 0 && n <= 16 && (part == whole || part.first() == anyIndex) {
+		for c := range uint64(n) {
+			b.dependOn(b.value(in, path(indexOf(c))))
+		}
+		return
+	}
+	switch op := in.Op(); op {
+	case grammar.OpFunctionParameter:
+		b.dependOn(b.formalIn(b.p.FuncAt(in.Index()), valueRole, in.Index(), part))
+	case grammar.OpFunctionCall:
+		b.dependOn(b.actualOut(in, valueRole, 0, part))
+	case grammar.OpPhi:
+		b.buffer = b.buffer[:0]
+		for i := 2; i < len(in.Args()); i += 2 {
+			if b.g.Blocks[b.g.BlockOf(in.Def(i+1))].Reachable() {
+				b.buffer = append(b.buffer, b.value(in.Def(i), part))
+			}
+		}
+		b.choose(b.buffer, b.g.BlockOf(in))
+	case grammar.OpLoad:
+		b.load(in, in.Def(2), part)
+	case grammar.OpSelect:
+		b.use(b.componentOperand(in.Def(2), in, part))
+		b.dependOn(b.operand(in.Def(3), part))
+		b.dependOn(b.operand(in.Def(4), part))
+	case grammar.OpCopyObject, grammar.OpCopyLogical, grammar.OpExpectKHR:
+		b.dependOn(b.operand(in.Def(2), part))
+	case grammar.OpCompositeExtract:
+		b.dependOn(b.operand(in.Def(2), literalPlace(in.Args()[3:]).part(part)))
+	case grammar.OpCompositeInsert:
+		o, rest := literalPlace(in.Args()[4:]).overlap(part)
+		if o != disjoint {
+			b.dependOn(b.operand(in.Def(2), rest))
+		}
+		if o != total {
+			b.dependOn(b.operand(in.Def(3), part))
+		}
+	case grammar.OpCompositeConstruct:
+		b.construct(in, part)
+	case grammar.OpVectorShuffle:
+		b.shuffle(in, part)
+	default:
+		b.compute(in, part)
+	}
+}
+
+// choose makes the current node a phi of operands. One that can only pick a
+// single value is a copy of it, whichever way invocations come.
+func (b *builder) choose(operands []nodeID, block cfg.BlockID) {
+	b.fuel -= len(operands)
+	if b.dependOnEach(operands) {
+		b.dependOn(b.arrival(block))
+	}
+}
+
+// dependOnEach reports whether the operands differ from one another.
+func (b *builder) dependOnEach(operands []nodeID) (differ bool) {
+	first := b.current
+	for _, operand := range operands {
+		switch {
+		case operand == b.current || operand == first:
+		case first == b.current:
+			first = operand
+			b.dependOn(operand)
+		default:
+			differ = true
+			b.dependOn(operand)
+		}
+	}
+	return differ
+}
+
+func literalPlace(indexes []uint32) (p place) {
+	for _, number := range indexes {
+		p = p.step(indexOf(uint64(number)))
+	}
+	return p
+}
+
+func (b *builder) construct(in spirv.Inst, part path) {
+	constituents := len(in.Args()) - 2
+	switch i, kind := part.first(), in.Type().Op(); {
+	case part == whole || i == anyIndex:
+	case kind == grammar.OpTypeVector: // its constituents may be vectors themselves
+		component := i.number()
+		for arg := 2; arg < 2+constituents; arg++ {
+			n := components(in.Def(arg).Type())
+			if component < max(n, 1) {
+				if part = whole; n > 0 {
+					part = path(indexOf(uint64(component)))
+				}
+				b.dependOn(b.operand(in.Def(arg), part))
+				return
+			}
+			component -= max(n, 1)
+		}
+	case (kind == grammar.OpTypeStruct || kind == grammar.OpTypeArray || kind == grammar.OpTypeMatrix) && i.number() < constituents:
+		b.dependOn(b.operand(in.Def(2+i.number()), part.rest()))
+		return
+	}
+	b.fuel -= constituents
+	for arg := 2; arg < 2+constituents; arg++ {
+		if in.Type().Op() == grammar.OpTypeVector {
+			b.dependOn(b.operand(in.Def(arg), whole))
+		} else {
+			b.dependOn(b.operand(in.Def(arg), part.rest()))
+		}
+	}
+}
+
+func (b *builder) shuffle(in spirv.Inst, part path) {
+	const undefinedComponent = 0xFFFFFFFF
+	if part == whole || part.first() == anyIndex {
+		b.dependOn(b.operand(in.Def(2), whole))
+		b.dependOn(b.operand(in.Def(3), whole))
+		return
+	}
+	picked, first := uint64(in.Arg(4+part.first().number())), uint64(components(in.Def(2).Type()))
+	switch {
+	case picked == undefinedComponent:
+	case first == 0: // a vector whose length is a constant's value
+		b.dependOn(b.operand(in.Def(2), whole))
+		b.dependOn(b.operand(in.Def(3), whole))
+	case picked < first:
+		b.dependOn(b.operand(in.Def(2), path(indexOf(picked))))
+	default:
+		b.dependOn(b.operand(in.Def(3), path(indexOf(picked-first))))
+	}
+}
+
+// compute handles any other instruction: it depends on all its operands, and
+// unless it is pure it is a source.
+func (b *builder) compute(in spirv.Inst, part path) {
+	if !access.Pure(in) {
+		b.impure(in)
+	}
+	if !componentwise(in) {
+		part = whole
+	}
+	b.fuel -= len(in.Args())
+	address := access.BaseArg(in.Op()) != 0
+	for o := range in.Operands() {
+		if o.Kind != grammar.KindIdRef {
+			continue
+		}
+		def := in.Def(o.Arg)
+		if _, _, pointer := program.Pointee(def); pointer && !address && !access.Pure(in) {
+			b.load(in, def, whole)
+		} else if def.Op().HasType() || !def.Exists() {
+			b.use(b.componentOperand(def, in, part))
+		}
+	}
+}
+
+// componentOperand returns the matching component of an operand as long as
+// the result, and all of any other.
+func (b *builder) componentOperand(def, in spirv.Inst, part path) nodeID {
+	if n := components(in.Type()); n == 0 || n != components(def.Type()) {
+		part = whole
+	}
+	return b.operand(def, part)
+}
+
+// componentwise reports whether each component of a vector result comes from
+// that component alone of the operands that are as long.
+func componentwise(in spirv.Inst) bool {
+	switch op := in.Op(); op.Class() {
+	case grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassRelationalAndLogical, grammar.ClassConversion:
+		return op != grammar.OpVectorTimesMatrix && op != grammar.OpMatrixTimesVector
+	case grammar.ClassExtension:
+		switch ext, _ := in.ExtSet().Instruction(in.Arg(3)); ext.Name {
+		case "Cross", "Normalize", "FaceForward", "Reflect", "Refract":
+			return false
+		}
+		return in.ExtSet().String() == "GLSL.std.450"
+	}
+	return false
+}
