@@ -108,6 +108,14 @@ func stayValid(t *testing.T, names []string, modules [][]byte, env string, opts 
 	t.Logf("%+v, environment %q: %d of %d modules changed", opts, env, len(results), len(modules))
 }
 
+var everyKind = []rewrite.Options{
+	{},
+	{Profile: barrier.Native},
+	{Profile: barrier.WGSL, AllowWeaken: true},
+	{Prune: true, Promote: true},
+	{Profile: barrier.Native, Prune: true, Promote: true},
+}
+
 func TestCorpusStaysValid(t *testing.T) {
 	var names []string
 	var modules [][]byte
@@ -115,7 +123,9 @@ func TestCorpusStaysValid(t *testing.T) {
 		names, modules = append(names, file.Name), append(modules, file.Binary)
 	}
 	for _, env := range []string{"", "vulkan1.3"} {
-		stayValid(t, names, modules, env, rewrite.Options{})
+		for _, opts := range everyKind {
+			stayValid(t, names, modules, env, opts)
+		}
 	}
 }
 
@@ -148,6 +158,24 @@ func TestMatrixStaysValidAndLosesNoOrdering(t *testing.T) {
 				}
 			}
 		}
-		stayValid(t, names, modules, "vulkan1.2", rewrite.Options{})
+		for _, opts := range everyKind {
+			// Whatever its input was, a rewrite that refuses nothing leaves a valid module.
+			var done []string
+			var results [][]byte
+			for i, data := range modules {
+				if result := apply(t, data, opts); len(result.Changes) > 0 && len(result.Refusals) == 0 {
+					done, results = append(done, names[i]), append(results, result.Module.Encode())
+					onlyBarriersDiffer(t, names[i], analyze(t, data).Module(), result.Module)
+				}
+			}
+			for i, err := range judge.ValidateAll(t, results, "vulkan1.2") {
+				if err != nil {
+					t.Errorf("%s with %+v: %v", done[i], opts, err)
+				}
+			}
+			if len(results) < 100 {
+				t.Errorf("%+v rewrote only %d modules", opts, len(results))
+			}
+		}
 	}
 }

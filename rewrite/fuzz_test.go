@@ -19,7 +19,7 @@ func FuzzRewrite(f *testing.F) {
 			return
 		}
 		a := barrier.Analyze(m, spirv.Env{})
-		opts := rewrite.Options{Profile: barrier.Profile(choices % 2)}
+		opts := rewrite.Options{Profile: barrier.Profile(choices % 3), Prune: choices&4 != 0, Promote: choices&8 != 0, AllowWeaken: choices&16 != 0}
 		if a.Broken() != nil {
 			if _, err := rewrite.Apply(a, opts); err == nil {
 				t.Fatal("a broken module was rewritten")

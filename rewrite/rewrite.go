@@ -6,6 +6,7 @@
 package rewrite
 
 import (
+	"fmt"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 )
@@ -14,6 +15,14 @@ import (
 // makes only the changes that this needs.
 type Options struct {
 	Profile barrier.Profile
+	// Prune removes the barriers, and the storage classes, that are proved needless.
+	Prune bool
+	// Promote turns fences and subgroup barriers into workgroup barriers where
+	// all invocations are proved to reach them together.
+	Promote bool
+	// AllowWeaken lets the WGSL profile narrow a memory scope even where
+	// workgroups may rely on it. It is the one way to lose an ordering.
+	AllowWeaken bool
 }
 
 // Result is a rewritten module and the account of it. Locations are in the
@@ -33,6 +42,7 @@ type Change struct {
 	Before, After barrier.Sync
 	Removed       bool // After then means nothing
 	Reason        string
+	GivenUp       string // the ordering that AllowWeaken let go, if any
 }
 
 // Refusal is a barrier that stays outside the profile.
@@ -43,33 +53,49 @@ type Refusal struct {
 	Reason string
 }
 
+// maxRounds is far more than real shaders take, which is two or three.
+const maxRounds = 32
+
 // Apply rewrites the module of an analysis. Applying the same options to the
 // result changes nothing more.
 //
-// A structurally broken module is refused with a [*spirv.FormatError].
+// A structurally broken module is refused with a [*spirv.FormatError]. Any
+// other error means that no sound result could be made.
 func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 	if err := a.Broken(); err != nil {
 		return Result{}, err
 	}
-	plan := a.Plan(opts.Profile)
-	plan.Conform()
-
-	var result Result
-	editor := a.Module().Edit()
-	for o := range plan.Outcomes() {
-		if o.Pass != "" {
-			edit(editor, a.Module().At(o.Offset), o)
-			result.Changes = append(result.Changes, Change{a.Locate(o.Offset), o.Pass, o.Sync, o.After, o.Removed, o.Reason})
+	// One change can make way for another, so the passes run until they have
+	// nothing to do. That last round is also the check of the result.
+	log := newLog(a)
+	for range maxRounds {
+		plan := a.Plan(opts.Profile)
+		for _, pass := range passes {
+			if pass.when(opts) {
+				log.addDecisions(pass.name, pass.run(plan, opts))
+			}
 		}
-		if o.Refusal != nil {
-			result.Refusals = append(result.Refusals, Refusal{a.Locate(o.Offset), o.After, o.Refusal.Rule, o.Refusal.Reason})
+		editor := a.Module().Edit()
+		for o := range plan.Outcomes() {
+			if o.Removed || o.After != o.Sync {
+				edit(editor, a.Module().At(o.Offset), o)
+			}
+			log.addOutcome(o)
+		}
+		next, err := editor.Module()
+		if err != nil {
+			return Result{}, fmt.Errorf("the rewritten module cannot be encoded: %s", err.Error())
+		}
+		if next == a.Module() {
+			return log.result(next), nil
+		}
+		log.nextRound()
+		a = barrier.Analyze(next, a.Env())
+		if err := a.Broken(); err != nil {
+			return Result{}, fmt.Errorf("the rewritten module would be broken: %s", err.Error())
 		}
 	}
-	var err error
-	if result.Module, err = editor.Module(); err != nil {
-		return Result{}, err
-	}
-	return result, nil
+	return Result{}, fmt.Errorf("the barriers were still changing after %d rounds", maxRounds)
 }
 
 // edit queues one outcome. An operand that changes is pointed at another

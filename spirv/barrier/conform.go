@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 )
@@ -13,105 +12,111 @@ import (
 // and records a refusal for each that it has to leave outside.
 //
 // It is sound because the new barrier waits for the same invocations and
-// [Sync.Covers] the old one, less what needed shows to order nothing.
-func (p *Plan) Conform() {
+// [Sync.Covers] the old one, less what is shown to order nothing. The one
+// exception needs allowWeaken, and is reported in the decision's GivenUp.
+func (p *Plan) Conform(allowWeaken bool) (decisions []Decision) {
 	for d := range p.remaining() {
-		d.refusal = p.conform(d)
+		if stage, excluded := p.excludes(d); excluded {
+			d.refusal = &Refusal{"barrier-stage", fmt.Sprintf("a %v shader reaches it, and the %v profile has barriers only in compute shaders", stage, p.profile)}
+			continue
+		}
+		if !p.allows(d.Sync) {
+			c, err := p.cover(d, d.Sync)
+			if err == nil && c.givenUp != "" && !allowWeaken {
+				err = fmt.Errorf("WGSL's barriers reach no further than the workgroup, and %s; --allow-weaken gives that up", explainEffects(p.effects(d)&access.HandOff))
+			}
+			if err != nil {
+				d.refusal = &Refusal{"barrier-form", err.Error()}
+				continue
+			}
+			decision := d.change(c.Sync, c.reason)
+			decision.GivenUp = c.givenUp
+			decisions = append(decisions, decision)
+		}
+		d.refusal = p.illegal(d)
 	}
+	return decisions
 }
 
-func (p *Plan) conform(d *draft) *Refusal {
-	b := Barrier{Sync: d.Sync, Form: p.dialect.form(d.Sync), Stages: p.program.Stages(d.Func)}
-	if stage, excluded := p.profile.Excludes(b); excluded {
-		return &Refusal{"barrier-stage", fmt.Sprintf("a %v shader reaches it, and the %v profile has barriers only in compute shaders", stage, p.profile)}
+// illegal returns the environment's first objection to d, if it has one.
+func (p *Plan) illegal(d *draft) *Refusal {
+	violations := p.violations(d, d.Sync)
+	if len(violations) == 0 {
+		return nil
 	}
-	if !p.profile.Allows(b) {
-		to, reason, err := p.weakestForm(d, d.Sync)
-		if err != nil {
-			return &Refusal{"barrier-form", err.Error()}
-		}
-		d.change(to, "conform", reason)
+	r := &Refusal{"barrier-operands", violations[0].Message}
+	if violations[0].Stage {
+		r.Rule = "barrier-stage"
+	} else if err := p.understood(d.Sync); err != nil {
+		r.Reason += "; " + err.Error()
 	}
-	for _, v := range p.violations(d, d.Sync) {
-		if v.Stage {
-			return &Refusal{"barrier-stage", v.Message}
-		}
-		return &Refusal{"barrier-operands", v.Message}
-	}
-	return nil
+	return r
 }
 
-// weakestForm returns the weakest form that can stand for s in the place of d.
-func (p *Plan) weakestForm(d *draft, s Sync) (to Sync, reason string, err error) {
-	need, reason, err := p.needed(d, s)
-	if err != nil {
-		return Sync{}, "", err
-	}
-	for f := WorkgroupForm; f <= StorageWorkgroupForm; f++ {
-		to = f.sync(p.dialect.device)
-		to.Semantics |= need.Semantics & p.dialect.extra
-		if to.Covers(need) {
-			return to, "the weakest portable form that covers it" + reason, nil
-		}
-	}
-	if need.Semantics&spirv.ImageMemory != 0 {
-		return Sync{}, "", fmt.Errorf("no portable form orders images, and %s", explainEffects(p.effects(d)))
-	}
-	return Sync{}, "", fmt.Errorf("no portable form in this module reaches %v memory scope", need.Memory)
+// covering is a barrier of the profile that can stand for another.
+type covering struct {
+	Sync
+	reason, givenUp string
 }
 
-// needed returns s without the parts that order nothing in the place of d, a
-// workgroup barrier in a compute shader. The note, if any, continues a sentence.
-func (p *Plan) needed(d *draft, s Sync) (need Sync, note string, err error) {
-	switch {
-	case s.Unknown != 0:
-		return s, "", errors.New("an operand is not a plain constant, so what the barrier orders is not known")
-	case s.Fence:
-		return s, "", errors.New("the profile has no fences, as Metal before 3.2 has none")
-	case s.Execution == spirv.Subgroup:
-		return s, "", errors.New("the profile has no subgroup barriers, and a workgroup barrier would have to be reached by the whole workgroup")
-	case s.Execution != spirv.Workgroup:
-		return s, "", fmt.Errorf("the profile has no barrier with %v execution scope", s.Execution)
-	}
+// cover returns the profile's weakest barrier that can stand for s in the
+// place of d, which is in a compute shader.
+func (p *Plan) cover(d *draft, s Sync) (covering, error) {
 	if err := p.understood(s); err != nil {
-		return s, "", err
+		return covering{}, err
 	}
-	// A compute shader has no outputs.
-	s.Semantics &^= ignoredBits | spirv.OutputMemory
+	switch {
+	case s.Fence:
+		return covering{}, fmt.Errorf("the profile has no fences, and %w; %s", d.whyUnfused(), p.promotionHint(d))
+	case s.Execution == spirv.Subgroup:
+		return covering{}, errors.New("the profile has no subgroup barriers; " + p.promotionHint(d))
+	case s.Execution != spirv.Workgroup && includes(s.Execution, spirv.Workgroup):
+		return covering{}, fmt.Errorf("no barrier of the profile waits at %v scope; --profile native narrows that to Workgroup", s.Execution)
+	case s.Execution != spirv.Workgroup:
+		return covering{}, fmt.Errorf("the profile has no barrier with %v execution scope", s.Execution)
+	}
+	s.Semantics &^= ignoredBits | spirv.OutputMemory // a compute shader has no outputs
+	if p.profile == WGSL {
+		return p.coverInWGSL(d, s)
+	}
+	return p.coverPortably(d, s)
+}
+
+func (p *Plan) coverPortably(d *draft, s Sync) (covering, error) {
+	reason := "the weakest portable form that covers it"
 	// Without a texel write there is nothing to order within the shader, and
 	// without a hand-off it cannot pass on another shader's writes.
 	if s.Semantics&spirv.ImageMemory != 0 && !p.effects(d).Is(access.HandOff|access.ImageWrites) {
 		s.Semantics &^= spirv.ImageMemory
-		note = "; ImageMemory goes, as the shader writes no image"
+		reason += "; ImageMemory goes, as the shader writes no image"
 	}
-	return s, note, nil
+	for f := WorkgroupForm; f <= StorageWorkgroupForm; f++ {
+		to := f.sync(p.dialect.device)
+		if to.Semantics |= s.Semantics & p.dialect.extra; to.Covers(s) {
+			return covering{Sync: to, reason: reason}, nil
+		}
+	}
+	if s.Semantics&spirv.ImageMemory != 0 {
+		return covering{}, errors.New("no portable form orders images, and " + explainEffects(p.effects(d)))
+	}
+	return covering{}, fmt.Errorf("no portable form in this module reaches %v memory scope", s.Memory)
 }
 
-// understood refuses semantics that may mean more than Vulkan's rules say.
-func (p *Plan) understood(s Sync) error {
-	known := s.Semantics.Order() | s.Semantics.Classes() | ignoredBits | p.dialect.extra
-	switch {
-	case p.program.Has(grammar.CapabilityKernel) || p.analysis.Env().OpenCL():
-		return errors.New("it has OpenCL's meaning, and the rewrites are sound only for Vulkan's")
-	case s.Semantics&^known != 0:
-		return fmt.Errorf("the semantics %v have no meaning for a barrier in this module", s.Semantics&^known)
-	case s.Semantics&spirv.AtomicCounterMemory != 0 && (p.analysis.Env().OpenGL() || p.program.Has(grammar.CapabilityAtomicStorage)):
-		return errors.New("it orders OpenGL's atomic counters, which Vulkan's barriers do not")
+// coverInWGSL narrows the memory scope to Workgroup. A wider scope matters
+// only to an invocation outside the workgroup, and such a one can learn that
+// the barrier has been passed only through a hand-off.
+func (p *Plan) coverInWGSL(d *draft, s Sync) (covering, error) {
+	if s.normal().Semantics&makeBits != 0 {
+		return covering{}, fmt.Errorf("WGSL's barriers have no %v, and without that the accesses around this one may race", s.Semantics&makeBits)
 	}
-	return nil
-}
-
-// effects returns those of every shader that reaches d.
-func (p *Plan) effects(d *draft) access.Effects { return p.analysis.facts().Accesses().Around(d.Func) }
-
-func explainEffects(e access.Effects) string {
+	c := covering{Sync: wgslForm(s.Semantics), reason: "the weakest WGSL barrier that covers it"}
 	switch {
-	case e.Is(access.ImageWrites):
-		return "the shader writes one"
-	case e.Is(access.DeviceAtomics):
-		return "the shader has an atomic on a buffer or an image, through which workgroups can hand data over"
-	case e.Is(access.CoherentFlags):
-		return "the shader accesses a Coherent or Volatile buffer or image, through which workgroups can hand data over"
+	case c.Covers(s):
+	case !p.effects(d).Is(access.HandOff):
+		c.reason = "WGSL's barriers reach no further than the workgroup, and the shader has no way to hand data to another"
+	default:
+		c.givenUp = fmt.Sprintf("the ordering of %v between workgroups, at %v scope", s.Semantics&access.DeviceMemory, s.Memory)
+		c.reason = "weakened: gives up " + c.givenUp
 	}
-	return "the shader has an instruction whose effects are not known, or is linked with other code"
+	return c, nil
 }

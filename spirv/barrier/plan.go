@@ -1,32 +1,50 @@
 package barrier
 
 import (
+	"errors"
+	"fmt"
 	"iter"
 
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
 
-// Plan is a draft of what becomes of each barrier of a module. Its steps are
-// the decisions behind package rewrite's passes: each reads the draft as
-// earlier steps left it, and makes only changes that it knows to be sound.
+// Plan is a draft of what becomes of each barrier of a sound module. Its steps
+// are the decisions behind package rewrite's passes: each reads the draft as
+// earlier steps left it, makes only changes that it knows to be sound, and
+// returns them.
 type Plan struct {
 	analysis *Analysis
 	program  *program.Program
 	rules    *syncrules.Checker
 	profile  Profile
 	dialect  dialect
+	openCL   bool
 	drafts   []draft // in module order
+
+	promotions map[spirv.Index]error // found on first use
 }
 
 // draft is one barrier as the plan has it so far.
 type draft struct {
 	program.Site
 	Sync
+	number  int32
 	removed bool
-	// pass and reason tell of the steps that changed it.
-	pass, reason string
-	refusal      *Refusal
+	refusal *Refusal
+	// unfused says why a fence could not join a barrier near it.
+	unfused error
+}
+
+// Decision is one step's change to one barrier.
+type Decision struct {
+	Barrier int // its place among the module's barriers
+	Reason  string
+	// GivenUp names the ordering that is lost, where that was allowed.
+	GivenUp string
 }
 
 // Outcome is what a plan makes of one barrier.
@@ -34,10 +52,7 @@ type Outcome struct {
 	Barrier // as the module has it
 	After   Sync
 	Removed bool
-	// Pass names the steps that changed the barrier, and Reason says why they
-	// did. Both are empty for a barrier that stays as it is.
-	Pass, Reason string
-	// Refusal is set if the barrier ends up outside the profile.
+	// Refusal is set by [Plan.Conform] if the barrier ends up outside the profile.
 	Refusal *Refusal
 }
 
@@ -53,9 +68,10 @@ func (a *Analysis) Plan(profile Profile) *Plan {
 	p := &Plan{
 		analysis: a, program: prog, rules: syncrules.New(prog, a.Env()),
 		profile: profile, dialect: a.dialect(), drafts: make([]draft, len(prog.Barriers)),
+		openCL: prog.Has(grammar.CapabilityKernel) || a.Env().OpenCL(),
 	}
 	for i, site := range prog.Barriers {
-		p.drafts[i] = draft{Site: site, Sync: syncOf(prog.Inst(site.At))}
+		p.drafts[i] = draft{Site: site, number: int32(i), Sync: syncOf(prog.Inst(site.At))}
 	}
 	return p
 }
@@ -67,11 +83,7 @@ func (p *Plan) Outcomes() iter.Seq[Outcome] {
 		for b := range p.analysis.Barriers() {
 			d := &p.drafts[i]
 			i++
-			o := Outcome{Barrier: b, After: d.Sync, Removed: d.removed, Refusal: d.refusal}
-			if d.removed || d.Sync != b.Sync {
-				o.Pass, o.Reason = d.pass, d.reason
-			}
-			if !yield(o) {
+			if !yield(Outcome{b, d.Sync, d.removed, d.refusal}) {
 				return
 			}
 		}
@@ -97,12 +109,55 @@ func (p *Plan) violations(d *draft, s Sync) []syncrules.Violation {
 	return p.rules.Barrier(s.Op(), d.Func, s.Execution, s.Memory, s.Semantics)
 }
 
-func (d *draft) change(to Sync, pass, reason string) {
-	d.Sync = to
+// allows reports whether the profile has s.
+func (p *Plan) allows(s Sync) bool {
+	return p.profile.Allows(Barrier{Sync: s, Form: p.dialect.form(s)})
+}
+
+// excludes returns a stage that reaches d and has no barriers in the profile.
+func (p *Plan) excludes(d *draft) (grammar.ExecutionModel, bool) {
+	return p.profile.Excludes(Barrier{Stages: p.program.Stages(d.Func)})
+}
+
+// understood refuses a barrier that may mean more than Vulkan's rules say.
+func (p *Plan) understood(s Sync) error {
+	known := s.Semantics.Order() | s.Semantics.Classes() | ignoredBits | p.dialect.extra
 	switch {
-	case d.pass == "":
-		d.pass, d.reason = pass, reason
-	case d.pass != pass:
-		d.pass, d.reason = d.pass+","+pass, d.reason+"; "+reason
+	case s.Unknown != 0:
+		return errors.New("an operand is not a plain constant, so what the barrier orders is not known")
+	case p.openCL:
+		return errors.New("it has OpenCL's meaning, and the rewrites are sound only for Vulkan's")
+	case s.Semantics&^known != 0:
+		return fmt.Errorf("the semantics %v have no meaning for a barrier in this module", s.Semantics&^known)
+	case s.Semantics&spirv.AtomicCounterMemory != 0 && (p.analysis.Env().OpenGL() || p.program.Has(grammar.CapabilityAtomicStorage)):
+		return errors.New("it orders OpenGL's atomic counters, which Vulkan's barriers do not")
+	case s.Fence && s.Semantics&spirv.CrossWorkgroupMemory != 0 && s.Semantics.Classes() == 0:
+		return errors.New("its only class is CrossWorkgroupMemory, which Vulkan ignores but by which old glslang meant a full fence: recompile the shader")
 	}
+	return nil
+}
+
+// effects returns those of every shader that reaches d.
+func (p *Plan) effects(d *draft) access.Effects { return p.analysis.facts().Accesses().Around(d.Func) }
+
+func explainEffects(e access.Effects) string {
+	switch {
+	case e.Is(access.ImageWrites):
+		return "the shader writes one"
+	case e.Is(access.DeviceAtomics):
+		return "the shader has an atomic on a buffer or an image, through which workgroups can hand data over"
+	case e.Is(access.CoherentFlags):
+		return "the shader accesses a Coherent or Volatile buffer or image, through which workgroups can hand data over"
+	}
+	return "the shader has an instruction whose effects are not known, or is linked with other code"
+}
+
+func (d *draft) change(to Sync, reason string) Decision {
+	d.Sync = to
+	return Decision{Barrier: int(d.number), Reason: reason}
+}
+
+func (d *draft) remove(reason string) Decision {
+	d.removed = true
+	return Decision{Barrier: int(d.number), Reason: reason}
 }

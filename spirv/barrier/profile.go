@@ -1,6 +1,7 @@
 package barrier
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,9 +19,12 @@ const (
 	Portable Profile = iota
 	// Native allows whatever the target environment allows.
 	Native
+	// WGSL allows what Tint's SPIR-V reader takes: 2/2/s in compute shaders,
+	// with AcquireRelease and any of buffer, workgroup and image memory.
+	WGSL
 )
 
-var profileNames = [...]string{Portable: "portable", Native: "native"}
+var profileNames = [...]string{Portable: "portable", Native: "native", WGSL: "wgsl"}
 
 // ParseProfile finds a profile by its name.
 func ParseProfile(name string) (Profile, error) {
@@ -40,7 +44,19 @@ func (p Profile) String() string {
 
 // Allows reports whether the profile has a barrier's operands. Whether the
 // environment has them is another matter.
-func (p Profile) Allows(b Barrier) bool { return p == Native || b.Form != NoForm }
+func (p Profile) Allows(b Barrier) bool {
+	if p == WGSL {
+		return b.Sync == wgslForm(b.Semantics)
+	}
+	return p == Native || b.Form != NoForm
+}
+
+// wgslForm returns WGSL's barrier for the classes in some semantics. Having
+// none that only waits, it orders workgroup memory at the least.
+func wgslForm(s spirv.Semantics) Sync {
+	classes := cmp.Or(s.Classes()&^spirv.OutputMemory, spirv.WorkgroupMemory)
+	return Sync{Execution: spirv.Workgroup, Memory: spirv.Workgroup, Semantics: spirv.AcquireRelease | classes}
+}
 
 // Excludes returns a stage that reaches a barrier although the profile allows
 // no barriers there.

@@ -66,3 +66,29 @@ func includes(a, b spirv.Scope) bool {
 	}
 	return width[a] > width[b]
 }
+
+// ordersNothing reports whether the memory part is empty.
+func (s Sync) ordersNothing() bool { return s.normal().Semantics == 0 }
+
+// join returns s with the weakest memory part that covers its own and other's.
+func (s Sync) join(other Sync) Sync {
+	own, added := s.normal(), other.normal()
+	switch {
+	case includes(own.Memory, added.Memory):
+		s.Memory = own.Memory
+	case includes(added.Memory, own.Memory):
+		s.Memory = added.Memory
+	default:
+		s.Memory = spirv.QueueFamily
+	}
+	s.Semantics = oneOrder(own.Semantics | added.Semantics)
+	return s
+}
+
+// oneOrder spells the order of some semantics with a single bit that Vulkan allows.
+func oneOrder(s spirv.Semantics) spirv.Semantics {
+	if s.Acquires() && s.Releases() {
+		return s&^s.Order() | spirv.AcquireRelease
+	}
+	return s
+}

@@ -41,16 +41,16 @@ func (s Sync) Op() grammar.Op {
 // unknown one is "?".
 func (s Sync) String() string {
 	number := func(value uint32) string { return strconv.FormatUint(uint64(value), 10) }
-	return s.join("/", number(uint32(s.Execution)), number(uint32(s.Memory)), number(uint32(s.Semantics)))
+	return s.format("/", number(uint32(s.Execution)), number(uint32(s.Memory)), number(uint32(s.Semantics)))
 }
 
 // Describe gives the names beside the numbers:
 // "2/2/72 (Workgroup, Workgroup, AcquireRelease|UniformMemory)".
 func (s Sync) Describe() string {
-	return s.String() + " (" + s.join(", ", s.Execution.String(), s.Memory.String(), s.Semantics.String()) + ")"
+	return s.String() + " (" + s.format(", ", s.Execution.String(), s.Memory.String(), s.Semantics.String()) + ")"
 }
 
-func (s Sync) join(separator string, operands ...string) string {
+func (s Sync) format(separator string, operands ...string) string {
 	for i := range operands {
 		if s.Unknown>>i&1 != 0 {
 			operands[i] = "?"

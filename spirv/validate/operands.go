@@ -14,9 +14,14 @@ func barrierOperands(c *checker) { c.reportSyncFaults(false) }
 // reportSyncFaults reports the environment's objections: those that depend on
 // the stage, or the others.
 func (c *checker) reportSyncFaults(stage bool) {
+	var help map[int]string
+	if !stage && len(c.facts.SyncFaults()) > 0 {
+		help = c.repairs()
+	}
 	for _, fault := range c.facts.SyncFaults() {
 		in := c.facts.Module().Inst(fault.At)
-		if fault.Stage == stage && !c.report(in.Offset(), Finding{Message: describeSync(in) + ": " + fault.Message, VUID: fault.VUID}) {
+		if fault.Stage == stage &&
+			!c.report(in.Offset(), Finding{Message: describeSync(in) + ": " + fault.Message, VUID: fault.VUID, Help: help[in.Offset()]}) {
 			return
 		}
 	}

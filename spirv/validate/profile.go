@@ -28,11 +28,8 @@ func barrierForm(c *checker) {
 	if conforms {
 		return
 	}
-	plan := c.analysis.Plan(c.opts.Profile)
 	_, broken := c.facts.Broken()
-	if !broken {
-		plan.Conform()
-	}
+	plan := c.plan(c.opts.Profile)
 	for o := range plan.Outcomes() {
 		if broken {
 			o.Refusal = &barrier.Refusal{Reason: "the module is structurally broken"}
@@ -42,6 +39,32 @@ func barrierForm(c *checker) {
 			return
 		}
 	}
+}
+
+// plan returns what rewrite would do with no other option than a profile.
+func (c *checker) plan(profile barrier.Profile) *barrier.Plan {
+	plan := c.analysis.Plan(profile)
+	if _, broken := c.facts.Broken(); !broken {
+		plan.Repair()
+		if profile != barrier.Native {
+			plan.Fuse()
+		}
+		plan.Conform(false)
+	}
+	return plan
+}
+
+// repairs says, by offset, how rewrite mends the barriers that the environment rejects.
+func (c *checker) repairs() map[int]string {
+	help := map[int]string{}
+	for o := range c.plan(barrier.Native).Outcomes() {
+		if o.Removed {
+			help[o.Offset] = "rewrite --profile native removes it, as it orders nothing"
+		} else if o.After != o.Sync && len(help) < maxFindings {
+			help[o.Offset] = "rewrite --profile native makes it " + o.After.Describe()
+		}
+	}
+	return help
 }
 
 // faulty returns the offsets at which the environment objects to the stage, or to the operands.
@@ -59,6 +82,11 @@ func (c *checker) faulty(stage bool) map[int]bool {
 func remedy(o barrier.Outcome) string {
 	if o.Refusal != nil {
 		return "rewrite cannot change that: " + o.Refusal.Reason
+	}
+	if o.Removed && o.Semantics.Classes() != 0 {
+		return "rewrite fuses it into the barrier beside it"
+	} else if o.Removed {
+		return "rewrite removes it"
 	}
 	return "rewrite makes it " + o.After.Describe()
 }

@@ -110,7 +110,12 @@ func (c *Cache) Uniformity() *uniform.Result {
 
 // AskUniform answers any other question of uniformity, and keeps nothing.
 func (c *Cache) AskUniform(q uniform.Question, sites []spirv.Index) *uniform.Result {
-	return uniform.Analyze(uniform.Input{Program: c.Program(), Graph: c.Graph(), Accesses: c.Accesses}, q, sites)
+	return uniform.Analyze(c.Inputs(), q, sites)
+}
+
+// Inputs returns what the analyses of values and memory build on.
+func (c *Cache) Inputs() uniform.Input {
+	return uniform.Input{Program: c.Program(), Graph: c.Graph(), Accesses: c.Accesses}
 }
 
 // Analyzable returns why the analyses of values and memory cannot run, or nil.

@@ -1,0 +1,121 @@
+package barrier
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+)
+
+// Fuse merges each fence into the next workgroup barrier of its block, or
+// failing that into the previous one.
+//
+// It is sound because the barrier comes to cover the fence, and nothing that
+// the fence orders, or that could link it to another invocation, stands
+// between them: to every such instruction the two were already in one place.
+func (p *Plan) Fuse() (decisions []Decision) {
+	if !slices.ContainsFunc(p.drafts, func(d draft) bool { return d.Fence && !d.removed }) {
+		return nil
+	}
+	drafts := slices.Collect(p.remaining())
+	slices.Reverse(drafts)
+	decisions = p.fuseAlong(drafts, decisions)
+	slices.Reverse(drafts)
+	return p.fuseAlong(drafts, decisions)
+}
+
+// fuseAlong merges fences into the barrier that comes before them in drafts.
+func (p *Plan) fuseAlong(drafts []*draft, decisions []Decision) []Decision {
+	var target, last *draft
+	var between gap // from target to last
+	for _, d := range drafts {
+		switch {
+		case d.removed:
+			continue
+		case d.waitsFor(spirv.Workgroup):
+			target, between = d, gap{}
+		case !d.Fence || target == nil:
+			target = nil
+		default:
+			between.extend(p, min(d.At, last.At)+1, max(d.At, last.At))
+			joined, err := p.fused(d, target, between)
+			if err != nil {
+				if target = nil; d.unfused == nil && !between.leavesBlock {
+					d.unfused = err
+				}
+				break
+			}
+			decisions = append(decisions, d.remove("fused into the barrier beside it"))
+			if !target.Covers(joined) {
+				decisions = append(decisions, target.change(joined, "takes over the fence beside it"))
+			}
+		}
+		last = d
+	}
+	return decisions
+}
+
+// gap sums up the instructions between a fence and a barrier.
+type gap struct {
+	leavesBlock bool
+	obstacle    grammar.Op      // an atomic, a call or the like
+	touched     spirv.Semantics // by plain accesses
+}
+
+func (g *gap) extend(p *Plan, first, end spirv.Index) {
+	var list []access.Access
+	for in := range p.program.Range(first, end) {
+		switch op := in.Op(); {
+		case cfg.IsTerminator(op):
+			g.leavesBlock = true
+			return
+		case access.Pure(in), op == grammar.OpControlBarrier, op == grammar.OpMemoryBarrier: // these have been removed
+		case op == grammar.OpLoad, op == grammar.OpStore, op == grammar.OpCopyMemory, op == grammar.OpImageRead, op == grammar.OpImageWrite:
+			list = p.analysis.facts().Accesses().Append(list[:0], in)
+			for _, a := range list {
+				if !a.Mode.Is(access.ReadOnly) {
+					g.touched |= a.Classes
+				}
+			}
+		default:
+			g.obstacle = op
+		}
+	}
+}
+
+var errNoNeighbour = errors.New("no workgroup barrier stands beside this one in its block")
+
+func (d *draft) whyUnfused() error {
+	if d.unfused == nil {
+		return errNoNeighbour
+	}
+	return d.unfused
+}
+
+// fused returns what target becomes if it takes over a fence.
+func (p *Plan) fused(fence, target *draft, between gap) (Sync, error) {
+	beyondWorkgroup := func(d *draft) bool { return !includes(spirv.Workgroup, d.Memory) }
+	_, excluded := p.excludes(fence)
+	switch {
+	case between.leavesBlock || excluded:
+		return Sync{}, errNoNeighbour
+	case between.obstacle != grammar.OpNop:
+		return Sync{}, errors.New("an " + between.obstacle.String() + " stands between this one and the barrier")
+	case between.touched&fence.Semantics != 0:
+		return Sync{}, errors.New("an access that this one orders stands between it and the barrier")
+	case p.understood(fence.Sync) != nil || p.understood(target.Sync) != nil:
+		return Sync{}, errors.New("the barrier beside this one is not understood")
+	case (fence.Semantics|target.Semantics)&makeBits != 0 && (beyondWorkgroup(fence) || beyondWorkgroup(target)):
+		// MakeAvailable acts before its barrier and MakeVisible after. So it
+		// takes two instructions to acquire a write and publish it more widely.
+		return Sync{}, errors.New("fusing this one could lose what MakeAvailable and MakeVisible pass on beyond the workgroup")
+	}
+	joined := target.join(fence.Sync)
+	if !target.Covers(joined) && len(p.violations(target, joined)) > 0 {
+		return Sync{}, errors.New("the barrier beside this one would not be legal with its operands")
+	}
+	return joined, nil
+}

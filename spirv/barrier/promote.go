@@ -1,0 +1,124 @@
+package barrier
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/waiting"
+)
+
+// Promote turns fences and subgroup barriers into workgroup barriers.
+//
+// The new barrier covers the old, so what has to be shown is that the whole
+// workgroup can wait there: all invocations reach it together, on the
+// reconvergence that SPIR-V promises and no more; none is inside a split
+// barrier; and none can be spinning on something that another does after it.
+func (p *Plan) Promote() (decisions []Decision) {
+	for d := range p.remaining() {
+		if d.promotable() && p.promotion(d) == nil {
+			decisions = append(decisions, d.change(promoted(d.Sync), "all invocations are proved to reach it together"))
+		}
+	}
+	return decisions
+}
+
+func (d *draft) promotable() bool { return d.Fence || d.waitsFor(spirv.Subgroup) }
+
+func promoted(s Sync) Sync {
+	s.Fence, s.Execution = false, spirv.Workgroup
+	if includes(spirv.Workgroup, s.Memory) {
+		s.Memory = spirv.Workgroup
+	}
+	return s
+}
+
+// promotionHint ends the refusal of a fence or a subgroup barrier.
+func (p *Plan) promotionHint(d *draft) string {
+	if err := p.promotion(d); err != nil {
+		return "it cannot become a workgroup barrier, as " + err.Error()
+	}
+	return "--promote makes it a workgroup barrier"
+}
+
+// promotion returns why d cannot become a workgroup barrier of the profile, or nil.
+func (p *Plan) promotion(d *draft) error {
+	if err := p.understood(d.Sync); err != nil {
+		return err
+	}
+	stages := p.program.Stages(d.Func)
+	if len(stages) == 0 || p.program.Has(grammar.CapabilityLinkage) {
+		return errors.New("not all that may call it is known")
+	}
+	for _, stage := range stages {
+		if !syncrules.HasWorkgroups(stage) || stage == grammar.ExecutionModelTessellationControl {
+			return fmt.Errorf("a %v shader reaches it", stage)
+		}
+	}
+	if p.promotions == nil {
+		p.findPromotions()
+	}
+	if err := p.promotions[d.At]; err != nil {
+		return err
+	}
+	to := promoted(d.Sync)
+	if violations := p.violations(d, to); len(violations) > 0 {
+		return errors.New(violations[0].Message)
+	}
+	if p.allows(to) {
+		return nil
+	}
+	_, err := p.cover(d, to)
+	return err
+}
+
+// findPromotions records why the workgroup cannot wait at each candidate, where it cannot.
+func (p *Plan) findPromotions() {
+	p.promotions = map[spirv.Index]error{}
+	var sites []spirv.Index
+	for d := range p.remaining() {
+		if d.promotable() {
+			sites = append(sites, d.At)
+		}
+	}
+	for i, err := range obstaclesToWaiting(p.analysis.facts(), sites) {
+		if err != nil {
+			p.promotions[sites[i]] = err
+		}
+	}
+}
+
+func obstaclesToWaiting(f *facts.Cache, sites []spirv.Index) []error {
+	obstacles := make([]error, len(sites))
+	if err := f.Analyzable(); err != nil {
+		for i := range obstacles {
+			obstacles[i] = err
+		}
+		return obstacles
+	}
+	hazards := waiting.Hazards(f.Inputs(), sites)
+	for i, verdict := range f.AskUniform(uniform.Reconverged, sites).Verdicts {
+		switch {
+		case verdict == uniform.Divergent:
+			obstacles[i] = errDivergent
+		case verdict != uniform.Uniform:
+			obstacles[i] = errUnproved
+		case hazards[i]&waiting.InSplitBarrier != 0:
+			obstacles[i] = errSplit
+		case hazards[i]&waiting.AfterSpin != 0:
+			obstacles[i] = errSpin
+		}
+	}
+	return obstacles
+}
+
+var (
+	errDivergent = errors.New("only some invocations may reach it together")
+	errUnproved  = errors.New("not all invocations are proved to reach it")
+	errSplit     = errors.New("it may run between the two halves of a split barrier")
+	errSpin      = errors.New("a loop ahead of it may be waiting for something that another invocation does after it")
+)

@@ -1,0 +1,122 @@
+package barrier
+
+import (
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/conflict"
+)
+
+// Prune removes the barriers, and then the storage classes, that order nothing.
+//
+// It is sound because [conflict.Finder] errs towards conflicts, and because a
+// change is made only after it has been checked with every other change of its
+// batch in place. So two barriers never each rely on the other.
+func (p *Plan) Prune() (decisions []Decision) {
+	f := p.analysis.facts()
+	if p.openCL || len(p.drafts) == 0 || f.Analyzable() != nil {
+		return nil
+	}
+	pr := pruner{Plan: p, barriers: make([]conflict.Barrier, len(p.drafts))}
+	for i := range p.drafts {
+		pr.barriers[i] = p.drafts[i].forConflicts(p)
+	}
+	pr.finder = conflict.New(f.Inputs(), pr.barriers)
+
+	// Whole barriers go first: a narrower barrier makes its neighbours needed.
+	pr.settle(func(b conflict.Barrier, need conflict.Need) conflict.Barrier {
+		b.Absent = need == conflict.Need{}
+		return b
+	})
+	pr.settle(func(b conflict.Barrier, need conflict.Need) conflict.Barrier {
+		if need.Classes != 0 {
+			b.Classes = need.Classes
+		}
+		return b
+	})
+
+	for d := range p.remaining() {
+		switch b := pr.barriers[d.number]; {
+		case b.Absent:
+			decisions = append(decisions, d.remove("it alone separates no two accesses that may conflict"))
+		case b.Classes != d.Semantics.Classes() && pr.prunable(d):
+			to := d.Sync
+			to.Semantics &^= to.Semantics.Classes()&^b.Classes | ignoredBits
+			to.Memory = to.normal().Memory
+			decisions = append(decisions, d.change(to, "it alone separates no two accesses to "+(d.Semantics.Classes()&^b.Classes).String()+" that may conflict"))
+		}
+	}
+	return decisions
+}
+
+func (d *draft) forConflicts(p *Plan) conflict.Barrier {
+	s := d.Semantics
+	return conflict.Barrier{
+		At: d.At, Absent: d.removed, Classes: s.Classes(), Make: s & makeBits,
+		Waits:    d.waitsFor(spirv.Workgroup),
+		Complete: p.understood(d.Sync) == nil && (s.Classes() == 0 || s.Acquires() && s.Releases() && includes(d.Memory, spirv.Workgroup)),
+		Reach:    reach(d.Memory),
+	}
+}
+
+// reach ranks a memory scope by how far beyond the workgroup it goes.
+func reach(scope spirv.Scope) int {
+	return slices.Index([]spirv.Scope{spirv.QueueFamily, spirv.Device, spirv.CrossDevice}, scope) + 1
+}
+
+type pruner struct {
+	*Plan
+	finder   *conflict.Finder
+	barriers []conflict.Barrier // as decided so far
+}
+
+// prunable leaves out tessellation control, whose barrier orders outputs
+// whatever it says, and code that no entry point is known to run.
+func (pr *pruner) prunable(d *draft) bool {
+	stages := pr.program.Stages(d.Func)
+	return !d.removed && pr.understood(d.Sync) == nil && len(stages) > 0 &&
+		!slices.Contains(stages, grammar.ExecutionModelTessellationControl) && len(pr.violations(d, d.Sync)) == 0
+}
+
+// settle weakens barriers until none is left that could be weakened alone.
+//
+// Taking them strictly one by one would take a pass over the module for each.
+// So each round takes every few of the candidates at once, and keeps those
+// changes that still hold with all the others made. A round that keeps none
+// spaces the next one out further, down to a single candidate, which must hold.
+func (pr *pruner) settle(weaken func(conflict.Barrier, conflict.Need) conflict.Barrier) {
+	var candidates []int32
+	for d := range pr.remaining() {
+		if pr.prunable(d) && !pr.barriers[d.number].Absent {
+			candidates = append(candidates, d.number)
+		}
+	}
+	for stride := 4; ; {
+		// What is needed now stays needed, as the other barriers only get weaker.
+		needs := pr.finder.Needs(pr.barriers)
+		candidates = slices.DeleteFunc(candidates, func(i int32) bool {
+			return pr.barriers[i].Absent || weaken(pr.barriers[i], needs[i]) == pr.barriers[i]
+		})
+		if len(candidates) == 0 {
+			return
+		}
+		trial := slices.Clone(pr.barriers)
+		for batch := range slices.Chunk(candidates, stride) {
+			trial[batch[0]] = weaken(trial[batch[0]], needs[batch[0]])
+		}
+		kept := 0
+		needs = pr.finder.NeedsAmong(pr.barriers, trial)
+		for batch := range slices.Chunk(candidates, stride) {
+			if i := batch[0]; weaken(pr.barriers[i], needs[i]) == trial[i] {
+				pr.barriers[i] = trial[i]
+				kept++
+			}
+		}
+		if kept == 0 && stride >= len(candidates) {
+			return
+		} else if kept == 0 {
+			stride *= 4
+		}
+	}
+}
