@@ -54,6 +54,7 @@ func runCheck(c *cli.Context, s settings) error {
 		settings: s,
 		inputs:   inputs,
 		reportTo: os.Stdout,
+		judge:    true,
 		examine: func(_ int, analysis *barrier.Analysis, file *report.File) {
 			file.Findings = validate.Check(analysis, options)
 		},

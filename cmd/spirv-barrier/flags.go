@@ -30,6 +30,7 @@ const (
 	formatText  formatName = "text"
 	formatJSON  formatName = "json"
 	formatSARIF formatName = "sarif"
+	formatDot   formatName = "dot"
 )
 
 const defaultMaxSize batch.Size = 256 << 20

@@ -11,7 +11,8 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/baseline"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
-	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
 // A gate is the part of check that knows findings from one run to the next.
@@ -53,11 +54,11 @@ func isInput(path string, inputs []batch.Input) bool {
 }
 
 // sift records a file's findings, or takes out those that are accepted.
-func (g gate) sift(module *spirv.Module, file *report.File) {
+func (g gate) sift(analysis *barrier.Analysis, file *report.File) {
 	if len(file.Findings) == 0 || g.path == "" && !g.fingerprints {
 		return
 	}
-	keys := baseline.Keys(file.Findings, module, file.Barriers)
+	keys := keysOf(file.Findings, analysis)
 	if g.fingerprints {
 		file.Fingerprints = baseline.Fingerprints(file.Path, keys)
 	}
@@ -69,6 +70,23 @@ func (g gate) sift(module *spirv.Module, file *report.File) {
 		file.Findings, file.Fingerprints = without(file.Findings, accepted), without(file.Fingerprints, accepted)
 		file.Suppressed = len(keys) - len(file.Findings)
 	}
+}
+
+func keysOf(findings []validate.Finding, analysis *barrier.Analysis) []baseline.Key {
+	if analysis == nil {
+		return baseline.Keys(findings, nil, nil)
+	}
+	reported := map[int]bool{}
+	for _, f := range findings {
+		reported[f.Offset] = true
+	}
+	var barriers []barrier.Barrier
+	for b := range analysis.Barriers() {
+		if reported[b.Offset] {
+			barriers = append(barriers, b)
+		}
+	}
+	return baseline.Keys(findings, analysis.Module(), barriers)
 }
 
 func without[T any](items []T, drop []bool) []T {

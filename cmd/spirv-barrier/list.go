@@ -8,34 +8,45 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
 func listCommand() *cli.Command {
-	formats := []formatName{formatText, formatJSON}
+	formats := []formatName{formatText, formatJSON, formatDot}
 	return &cli.Command{
 		Name:  "list",
-		Usage: "show every barrier: where it is, what it means, and its form",
+		Usage: "show every barrier: where it is, what it means, and whether all invocations reach it",
 		Description: `A barrier is written execution/memory/semantics, and a fence memory/semantics.
 An operand that is no plain constant is shown as ?.
 
 Examples:
   spirv-barrier list blur.spv
-  spirv-barrier list shaders/ --format json`,
+  spirv-barrier list shaders/ --format json
+  spirv-barrier list blur.spv --format dot | dot -Tsvg > blur.svg`,
 		Flags:  withCommonFlags(formats),
 		Action: withSettings(formats, runList),
 	}
 }
 
 func runList(_ *cli.Context, s settings) error {
-	return runner{
-		settings:     s,
-		inputs:       batch.Find(s.paths, ""),
-		reportTo:     os.Stdout,
-		listBarriers: true,
-		examine: func(_ int, _ *barrier.Analysis, file *report.File) {
-			if len(file.Barriers) == 0 {
-				file.Outcome = "no barriers"
-			}
-		},
-	}.run()
+	r := runner{settings: s, inputs: batch.Find(s.paths, ""), reportTo: os.Stdout}
+	if s.format == formatDot {
+		r.examine = draw
+	} else {
+		r.listBarriers, r.judge, r.examine = true, true, remarkIfEmpty
+	}
+	return r.run()
+}
+
+func remarkIfEmpty(_ int, _ *barrier.Analysis, file *report.File) {
+	if len(file.Barriers) == 0 {
+		file.Outcome = "no barriers"
+	}
+}
+
+func draw(_ int, analysis *barrier.Analysis, file *report.File) {
+	file.Drawing = analysis.Dot(report.DisplayName(file.Path))
+	if err := analysis.Broken(); err != nil { // The drawing may lack blocks and edges.
+		file.Findings = []validate.Finding{validate.Malformed(err)}
+	}
 }

@@ -4,13 +4,11 @@ import (
 	"bufio"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/load"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
-	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
@@ -20,15 +18,16 @@ type runner struct {
 	settings
 	inputs       []batch.Input
 	reportTo     *os.File
-	listBarriers bool
+	listBarriers bool // Also in text. JSON always has them.
+	judge        bool // Give each barrier that is listed its verdict.
 
 	// examine is the command's own work on the input at index, once it has been
 	// decoded. Several calls run at once.
 	examine func(index int, analysis *barrier.Analysis, file *report.File)
 
-	// sift, if set, has the last word on a file's findings. The module is nil if
-	// it is malformed. Several calls run at once.
-	sift func(module *spirv.Module, file *report.File)
+	// sift, if set, has the last word on a file's findings. The analysis is nil if
+	// the module is malformed. Several calls run at once.
+	sift func(analysis *barrier.Analysis, file *report.File)
 }
 
 // run returns the run's status as an error, or nil if it was clean.
@@ -42,7 +41,10 @@ func (r runner) run() error {
 	case formatSARIF:
 		p.format = report.NewSARIF(p.out, programName)
 	case formatText:
-		p.format = report.NewText(p.out, report.TextOptions{Colour: terminal.HasColour(r.reportTo), Barriers: r.listBarriers})
+		p.format = report.NewText(p.out, report.TextOptions{Colour: terminal.HasColour(r.reportTo)})
+	case formatDot:
+		remarks := report.NewText(p.progress.Above(os.Stderr), report.TextOptions{Colour: terminal.HasColour(os.Stderr)})
+		p.format = report.NewDot(p.out, remarks)
 	}
 
 	err := batch.Run(len(r.inputs), r.jobs, r.process, p)
@@ -71,17 +73,31 @@ func (r runner) process(index int) *report.File {
 	}
 	module, form, err := load.Module(data, r.env)
 	file.Binary = form == load.Binary
+	var analysis *barrier.Analysis
 	if err != nil {
 		file.Findings = []validate.Finding{validate.Malformed(err)}
 	} else {
-		analysis := barrier.Analyze(module, r.env)
-		file.Barriers = slices.Collect(analysis.Barriers())
+		analysis = barrier.Analyze(module, r.env)
+		if r.listBarriers || r.format == formatJSON {
+			file.Barriers = r.barriers(analysis)
+		}
 		r.examine(index, analysis, file)
 	}
 	if r.sift != nil {
-		r.sift(module, file)
+		r.sift(analysis, file)
 	}
 	return file
+}
+
+func (r runner) barriers(analysis *barrier.Analysis) (listed []report.Barrier) {
+	for b := range analysis.Barriers() {
+		entry := report.Barrier{Barrier: b}
+		if r.judge {
+			entry.Verdict = &report.Verdict{Uniformity: analysis.Uniformity(b), Source: analysis.Locate(b.Offset).Source}
+		}
+		listed = append(listed, entry)
+	}
+	return listed
 }
 
 // A printer shares the screen between reports, failures and the progress bar,

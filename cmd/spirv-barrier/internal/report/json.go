@@ -35,8 +35,10 @@ type (
 		Offset int    `json:"offset"`
 		Op     string `json:"op"`
 		jsonSync
-		Form     *string `json:"form"`
-		Function string  `json:"function"`
+		Form       *string    `json:"form"`
+		Function   string     `json:"function"`
+		Uniformity string     `json:"uniformity,omitempty"`
+		Source     jsonSource `json:"source,omitzero"`
 	}
 	jsonFinding struct {
 		Rule     validate.RuleID `json:"rule"`
@@ -46,6 +48,7 @@ type (
 		VUID     string          `json:"vuid,omitempty"`
 		jsonPlace
 		Notes []jsonNote `json:"notes"`
+		Help  string     `json:"help,omitempty"`
 	}
 	jsonPlace struct {
 		Function    string     `json:"function,omitempty"`
@@ -124,28 +127,34 @@ func syncJSON(s barrier.Sync) jsonSync {
 	return out
 }
 
-func barrierJSON(b barrier.Barrier) jsonBarrier {
+func barrierJSON(b Barrier) jsonBarrier {
 	out := jsonBarrier{Offset: b.Offset, Op: b.Op().String(), jsonSync: syncJSON(b.Sync), Function: b.Function}
 	if form := b.Form.String(); form != "" {
 		out.Form = &form
+	}
+	if b.Verdict != nil {
+		out.Uniformity, out.Source = b.Verdict.Uniformity.String(), sourceJSON(b.Verdict.Source)
 	}
 	return out
 }
 
 func findingJSON(f validate.Finding) jsonFinding {
 	return jsonFinding{
-		Rule: f.Rule, Severity: f.Severity.String(), Offset: f.Offset, Message: f.Message, VUID: f.VUID,
+		Rule: f.Rule, Severity: f.Severity.String(), Offset: f.Offset, Message: f.Message, VUID: f.VUID, Help: f.Help,
 		jsonPlace: placeJSON(f.Location),
 		Notes:     convert(f.Notes, func(n validate.Note) jsonNote { return jsonNote{n.Offset, n.Message, placeJSON(n.Location)} }),
 	}
 }
 
 func placeJSON(at validate.Location) jsonPlace {
-	out := jsonPlace{Function: at.Function, Instruction: clip(at.Instruction)}
-	if source := at.Source; source.Line != 0 {
-		out.Source = jsonSource{source.File, source.Line, source.Column, clip(source.Text)}
+	return jsonPlace{Function: at.Function, Instruction: clip(at.Instruction), Source: sourceJSON(at.Source)}
+}
+
+func sourceJSON(source barrier.Source) jsonSource {
+	if source.Line == 0 {
+		return jsonSource{}
 	}
-	return out
+	return jsonSource{source.File, source.Line, source.Column, clip(source.Text)}
 }
 
 func changeJSON(c rewrite.Change) jsonChange {

@@ -14,8 +14,9 @@ import (
 // A File is everything there is to say about one input.
 type File struct {
 	Path     string
-	Binary   bool // Offsets count the input's own bytes, as they do not in a text form.
-	Barriers []barrier.Barrier
+	Binary   bool      // Offsets count the input's own bytes, as they do not in a text form.
+	Barriers []Barrier // Only if the format shows them.
+	Drawing  []byte    // Likewise.
 	Findings []validate.Finding
 	Changes  []rewrite.Change
 	Outcome  string   // A closing remark for people, such as where the result went.
@@ -23,6 +24,18 @@ type File struct {
 
 	Fingerprints []string // One for each finding, if the format has use for them.
 	Suppressed   int      // How many findings a baseline took out.
+}
+
+// A Barrier is one that a report lists.
+type Barrier struct {
+	barrier.Barrier
+	Verdict *Verdict // Nil under rewrite, which does not work it out.
+}
+
+// A Verdict is what list and check add to a barrier.
+type Verdict struct {
+	Uniformity barrier.Uniformity
+	Source     barrier.Source
 }
 
 // A Format writes reports as they come, and keeps none of them.

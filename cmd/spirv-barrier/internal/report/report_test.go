@@ -12,7 +12,7 @@ import (
 func render(t *testing.T, file File, asJSON bool) string {
 	t.Helper()
 	var out strings.Builder
-	format := NewText(&out, TextOptions{Barriers: true})
+	format := NewText(&out, TextOptions{})
 	if asJSON {
 		format = NewJSON(&out)
 	}
@@ -66,9 +66,9 @@ func TestForeignTextIsEscaped(t *testing.T) {
 	sourced := barrier.Location{Source: barrier.Source{File: hostile, Line: 1, Text: hostile}}
 	got := render(t, File{
 		Path: hostile, Outcome: hostile,
-		Barriers: []barrier.Barrier{{Function: hostile}},
+		Barriers: []Barrier{{barrier.Barrier{Function: hostile}, &Verdict{Source: sourced.Source}}},
 		Changes:  []rewrite.Change{{Location: sourced, Reason: hostile}},
-		Findings: []validate.Finding{{Location: bare, Message: hostile, Notes: []validate.Note{{Location: sourced, Message: hostile}}}},
+		Findings: []validate.Finding{{Location: bare, Message: hostile, Help: hostile, Notes: []validate.Note{{Location: sourced, Message: hostile}}}},
 	}, false)
 	if !strings.Contains(got, escaped) || strings.Count(got, "é") != strings.Count(got, escaped) {
 		t.Errorf("not all escaped: %q", got)

@@ -73,6 +73,7 @@ type (
 	}
 	sarifProperties struct {
 		VUID        string `json:"vuid,omitempty"`
+		Help        string `json:"help,omitempty"`
 		Offset      int    `json:"offset,omitempty"`
 		Instruction string `json:"instruction,omitempty"`
 	}
@@ -143,7 +144,10 @@ func (s *sarif) result(file *File, f validate.Finding) sarifResult {
 	result := sarifResult{
 		Rule: f.Rule, RuleIndex: s.ruleIndex[f.Rule], Level: f.Severity.String(), Message: messageSARIF(f.Message),
 		Locations:  []sarifLocation{locationSARIF(file, f.Location)},
-		Properties: sarifProperties{VUID: f.VUID},
+		Properties: sarifProperties{VUID: f.VUID, Help: f.Help},
+	}
+	if f.Help != "" { // Viewers show a result's message, but not its properties.
+		result.Message = messageSARIF(f.Message + "\nhelp: " + f.Help)
 	}
 	if module := moduleSARIF(file); module != result.Locations[0].Physical.Artifact {
 		result.Target = module

@@ -31,10 +31,9 @@ const (
 	cyan   style = "1;36"
 )
 
-// TextOptions chooses what the text format shows.
+// TextOptions chooses how the text format looks.
 type TextOptions struct {
-	Colour   bool
-	Barriers bool // List every barrier, not only findings and changes.
+	Colour bool
 }
 
 // NewText returns the format for people, which reads like a compiler's. It
@@ -62,10 +61,8 @@ type text struct {
 func (t *text) Write(file *File) error {
 	t.totals.add(file)
 	t.module = DisplayName(file.Path)
-	if t.Barriers {
-		for _, b := range file.Barriers {
-			t.barrier(b)
-		}
+	for _, b := range file.Barriers {
+		t.barrier(b)
 	}
 	for _, change := range file.Changes {
 		t.change(change)
@@ -90,7 +87,7 @@ func (t *text) Close() error {
 	return err
 }
 
-func (t *text) barrier(b barrier.Barrier) {
+func (t *text) barrier(b Barrier) {
 	t.print(bold, t.address(b.Offset)+":")
 	t.line(" " + b.Op().String() + " " + b.Describe())
 
@@ -102,11 +99,32 @@ func (t *text) barrier(b barrier.Barrier) {
 	if len(b.Stages) > 0 {
 		stages = strings.Join(convert(b.Stages, grammar.ExecutionModel.String), ", ")
 	}
-	if b.Function == "" {
-		t.line("    " + stages + "; " + form)
+	if b.Function != "" {
+		stages = "in " + clip(b.Function) + " (" + stages + ")"
+	}
+	t.print(plain, "    "+stages+"; "+form)
+	if b.Verdict == nil {
+		t.line("")
 		return
 	}
-	t.line("    in " + clip(b.Function) + " (" + stages + "); " + form)
+	t.print(plain, "; ")
+	t.print(uniformityStyle(b.Verdict.Uniformity), b.Verdict.Uniformity.String())
+	t.line("")
+	if source := b.Verdict.Source; source.Line != 0 && source.File != "" {
+		t.line("    at " + t.position(barrier.Location{Source: source}))
+	}
+	t.quote(b.Verdict.Source)
+}
+
+func uniformityStyle(u barrier.Uniformity) style {
+	switch u {
+	case barrier.Divergent:
+		return red
+	case barrier.Unproven, barrier.NotAnalyzed:
+		return yellow
+	default:
+		return plain
+	}
 }
 
 func (t *text) change(c rewrite.Change) {
@@ -128,11 +146,22 @@ func (t *text) finding(f validate.Finding) {
 	if f.VUID != "" {
 		t.line("    see " + f.VUID)
 	}
+	previous := f.Location
 	for _, note := range f.Notes {
 		t.heading(note.Location, cyan, "note", note.Message)
-		if note.Location != f.Location {
+		switch source := note.Source; {
+		case note.Location == f.Location || note.Location == previous:
+		case source.Line == 0 || source.File == "":
 			t.context(note.Location)
+		case source.Line != previous.Source.Line || source.File != previous.Source.File:
+			t.quote(source)
 		}
+		previous = note.Location
+	}
+	if f.Help != "" {
+		t.print(plain, "    ")
+		t.print(green, "help:")
+		t.line(" " + f.Help)
 	}
 }
 
@@ -165,14 +194,22 @@ func (t *text) context(at barrier.Location) {
 		where = append(where, "at "+t.address(at.Offset))
 	}
 	parts := []string{strings.Join(where, " "), clip(at.Instruction)}
-	if code := strings.TrimSpace(at.Source.Text); code != "" {
-		t.line(fmt.Sprintf("%5d | %s", at.Source.Line, clip(strings.ReplaceAll(code, "\t", " "))))
+	if t.quote(at.Source) {
 		parts[1] = ""
 	}
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	if len(parts) > 0 {
 		t.line("    " + strings.Join(parts, ": "))
 	}
+}
+
+// quote shows a source line, and reports whether the module embeds it.
+func (t *text) quote(source barrier.Source) bool {
+	code := strings.TrimSpace(source.Text)
+	if code != "" {
+		t.line(fmt.Sprintf("%5d | %s", source.Line, strings.ReplaceAll(clip(code), "\t", " ")))
+	}
+	return code != ""
 }
 
 func (t *text) position(at barrier.Location) string {
