@@ -48,7 +48,7 @@ func oneOf(formats []formatName) string {
 func profileFlag() cli.Flag {
 	return &cli.StringFlag{
 		Name: "profile", Value: barrier.Profile(0).String(),
-		Usage: "the barriers to allow, by `NAME`: portable (2/1/72, 2/2/264, 2/1/328) or native (all that the environment allows)",
+		Usage: "the barriers to allow, by `NAME`: portable (2/1/72, 2/2/264, 2/1/328), wgsl (WGSL as it shipped: 2/2/s) or native (all that the environment allows)",
 	}
 }
 

@@ -17,7 +17,8 @@ func listCommand() *cli.Command {
 		Name:  "list",
 		Usage: "show every barrier: where it is, what it means, and whether all invocations reach it",
 		Description: `A barrier is written execution/memory/semantics, and a fence memory/semantics.
-An operand that is no plain constant is shown as ?.
+An operand that is no plain constant is shown as ?. Translations into WGSL, MSL,
+HLSL and GLSL are shown where a module first has each barrier.
 
 Examples:
   spirv-barrier list blur.spv
@@ -33,12 +34,13 @@ func runList(_ *cli.Context, s settings) error {
 	if s.format == formatDot {
 		r.examine = draw
 	} else {
-		r.listBarriers, r.judge, r.examine = true, true, remarkIfEmpty
+		r.listBarriers, r.judge, r.examine = true, true, translate
 	}
 	return r.run()
 }
 
-func remarkIfEmpty(_ int, _ *barrier.Analysis, file *report.File) {
+func translate(_ int, _ *barrier.Analysis, file *report.File) {
+	file.Translate = true
 	if len(file.Barriers) == 0 {
 		file.Outcome = "no barriers"
 	}

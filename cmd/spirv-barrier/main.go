@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -53,9 +54,9 @@ func run(args []string) status {
 }
 
 func newApp(help io.Writer) *cli.App {
-	commands := []*cli.Command{checkCommand(), listCommand(), rewriteCommand()}
+	commands := []*cli.Command{checkCommand(), listCommand(), rewriteCommand(), explainCommand()}
 	for _, command := range commands {
-		command.ArgsUsage = "PATH..."
+		command.ArgsUsage = cmp.Or(command.ArgsUsage, "PATH...")
 		command.HideHelpCommand = true // A file may be called "help".
 		command.OnUsageError = onUsageError
 	}
@@ -71,7 +72,8 @@ usage or a file that cannot be read or written.
 Examples:
   spirv-barrier check shaders/
   spirv-barrier list blur.spv
-  spirv-barrier rewrite blur.spv -o portable.spv`,
+  spirv-barrier rewrite blur.spv -o portable.spv
+  spirv-barrier explain 2/1/72`,
 		Commands:       commands,
 		Action:         noSuchCommand,
 		Writer:         help,

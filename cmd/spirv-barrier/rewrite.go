@@ -22,7 +22,9 @@ func rewriteCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "rewrite",
 		Usage: "bring barriers into the profile without losing any ordering",
-		Description: `Needs one of -o, --in-place and --dry-run. Where nothing in the profile covers
+		Description: `Repairs what older compilers emitted, and unless the profile is native, fuses
+fences into the barriers beside them.
+Needs one of -o, --in-place and --dry-run. Where nothing in the profile covers
 a barrier, it says why, writes nothing for that module and exits with 1. The result is
 a binary, or assembly for an -o FILE that ends in .spvasm.
 
@@ -30,6 +32,7 @@ Examples:
   spirv-barrier rewrite blur.spv -o portable.spv
   spirv-barrier rewrite shaders/ -o build/shaders/
   spirv-barrier rewrite --in-place --partial shaders/
+  spirv-barrier rewrite blur.spv --profile wgsl --prune -o web.spv
   spirv-barrier rewrite - -o - < blur.spv > portable.spv`,
 		Flags: withCommonFlags(formats,
 			&cli.StringFlag{
@@ -40,6 +43,15 @@ Examples:
 			&cli.BoolFlag{Name: "dry-run", DisableDefaultText: true, Usage: "report the changes and write nothing"},
 			&cli.BoolFlag{Name: "partial", DisableDefaultText: true, Usage: "write a module even if some barriers stay outside the profile"},
 			profileFlag(),
+			&cli.BoolFlag{Name: "prune", DisableDefaultText: true, Usage: "also remove the barriers and storage classes that are proved needless"},
+			&cli.BoolFlag{
+				Name: "promote", DisableDefaultText: true,
+				Usage: "turn fences and subgroup barriers into workgroup barriers, where all invocations are proved to reach them",
+			},
+			&cli.BoolFlag{
+				Name: "allow-weaken", DisableDefaultText: true,
+				Usage: "narrow Device scope even where workgroups may rely on it, with a warning for each; changes nothing without --profile wgsl",
+			},
 		),
 		Action: withSettings(formats, runRewrite),
 	}
@@ -52,7 +64,7 @@ func runRewrite(c *cli.Context, s settings) error {
 	}
 	inputs := batch.Find(s.paths, to.folder)
 	w := rewriter{
-		options: rewrite.Options{Profile: s.profile},
+		options: rewrite.Options{Profile: s.profile, Prune: c.Bool("prune"), Promote: c.Bool("promote"), AllowWeaken: c.Bool("allow-weaken")},
 		partial: c.Bool("partial"),
 		dryRun:  c.Bool("dry-run"),
 		to:      to,

@@ -39,6 +39,7 @@ type (
 		Function   string     `json:"function"`
 		Uniformity string     `json:"uniformity,omitempty"`
 		Source     jsonSource `json:"source,omitzero"`
+		*jsonExplanation
 	}
 	jsonFinding struct {
 		Rule     validate.RuleID `json:"rule"`
@@ -67,12 +68,13 @@ type (
 		jsonPlace
 	}
 	jsonChange struct {
-		Offset int       `json:"offset"`
-		Op     string    `json:"op"`
-		Before jsonSync  `json:"before"`
-		After  *jsonSync `json:"after"`
-		Pass   string    `json:"pass"`
-		Reason string    `json:"reason"`
+		Offset  int       `json:"offset"`
+		Op      string    `json:"op"`
+		Before  jsonSync  `json:"before"`
+		After   *jsonSync `json:"after"`
+		Pass    string    `json:"pass"`
+		Reason  string    `json:"reason"`
+		GivenUp string    `json:"given_up,omitempty"`
 	}
 )
 
@@ -92,6 +94,15 @@ func (j jsonLines) Write(file *File) error {
 		Barriers: convert(file.Barriers, barrierJSON),
 		Findings: convert(file.Findings, findingJSON),
 		Changes:  convert(file.Changes, changeJSON),
+	}
+	if file.Translate {
+		explained := map[barrier.Sync]*jsonExplanation{}
+		for i, b := range file.Barriers {
+			if explained[b.Sync] == nil {
+				explained[b.Sync] = explanationJSON(b.Sync)
+			}
+			out.Barriers[i].jsonExplanation = explained[b.Sync]
+		}
 	}
 	if file.Failure != nil {
 		out.Findings = append(out.Findings, findingJSON(file.Failure.finding()))
@@ -158,7 +169,7 @@ func sourceJSON(source barrier.Source) jsonSource {
 }
 
 func changeJSON(c rewrite.Change) jsonChange {
-	out := jsonChange{Offset: c.Offset, Op: c.Before.Op().String(), Before: syncJSON(c.Before), Pass: c.Pass, Reason: c.Reason}
+	out := jsonChange{Offset: c.Offset, Op: c.Before.Op().String(), Before: syncJSON(c.Before), Pass: c.Pass, Reason: c.Reason, GivenUp: c.GivenUp}
 	if !c.Removed {
 		out.After = new(syncJSON(c.After))
 	}

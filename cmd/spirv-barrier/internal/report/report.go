@@ -22,6 +22,8 @@ type File struct {
 	Outcome  string   // A closing remark for people, such as where the result went.
 	Failure  *Failure // Nil unless the input could not be read or its output written.
 
+	Translate bool // Show the barriers in other languages.
+
 	Fingerprints []string // One for each finding, if the format has use for them.
 	Suppressed   int      // How many findings a baseline took out.
 }

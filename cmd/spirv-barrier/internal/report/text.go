@@ -56,13 +56,19 @@ type text struct {
 	module string // The name of the input being reported.
 	buffer bytes.Buffer
 	totals summary
+
+	translated map[barrier.Sync]int // The offsets in this input at which each was shown.
 }
 
 func (t *text) Write(file *File) error {
 	t.totals.add(file)
 	t.module = DisplayName(file.Path)
+	t.translated = map[barrier.Sync]int{}
 	for _, b := range file.Barriers {
 		t.barrier(b)
+		if file.Translate {
+			t.translateOnce(b.Barrier)
+		}
 	}
 	for _, change := range file.Changes {
 		t.change(change)
@@ -137,6 +143,9 @@ func (t *text) change(c rewrite.Change) {
 	t.line("    after:  " + after)
 	if c.Source.Line != 0 {
 		t.line("    at " + t.address(c.Offset))
+	}
+	if c.GivenUp != "" {
+		t.heading(c.Location, yellow, "warning", "ordering given up: "+c.GivenUp)
 	}
 }
 
