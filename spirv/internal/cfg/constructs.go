@@ -37,6 +37,8 @@ type Construct struct {
 	// Latch is the block with a loop's back edge.
 	Latch BlockID
 	depth int32
+	// continuing is set from the continue target of Loop on.
+	continuing bool
 }
 
 // Exit says how an edge relates to the constructs around its source.
@@ -120,6 +122,7 @@ func (w *walker) constructs(f *Function) {
 		for _, to := range w.Succs(b) {
 			w.follow(b, to)
 		}
+		w.checkContinuing(b)
 		if w.failed {
 			return
 		}
@@ -183,7 +186,7 @@ func (w *walker) open(header BlockID) {
 	c.depth++
 	switch {
 	case block.Continue != NoBlock:
-		c.Kind, c.Loop, c.Switch = Loop, id, NoConstruct
+		c.Kind, c.Loop, c.Switch, c.continuing = Loop, id, NoConstruct, false
 		block.Construct = id
 	case w.p.Inst(block.Last).Op() == grammar.OpSwitch:
 		c.Kind, c.Switch = Switch, id
@@ -200,7 +203,7 @@ func (w *walker) open(header BlockID) {
 		w.failed = w.failed || w.state[block.Continue] == passed && slices.Contains(w.Preds(header), block.Continue)
 		w.claim(header, block.Continue, id+1, "continue target")
 		w.Blocks[block.Continue].Continues = id
-		w.Constructs = append(w.Constructs, Construct{Kind: Continuing, Header: block.Continue, Parent: id, Loop: id, depth: c.depth})
+		w.Constructs = append(w.Constructs, Construct{Kind: Continuing, Header: block.Continue, Parent: id, Loop: id, depth: c.depth, continuing: true})
 	}
 }
 
@@ -225,6 +228,19 @@ func (w *walker) checkBranch(b BlockID) {
 		if fresh(succs[0]) && fresh(succs[1]) {
 			w.unstructured(block.Last, "a conditional branch needs an OpSelectionMerge before it, unless one side leaves a construct")
 		}
+	}
+}
+
+// checkContinuing demands that a continue construct is left only by the block
+// with the back edge, which has to post-dominate it.
+func (w *walker) checkContinuing(b BlockID) {
+	c, succs := &w.Constructs[w.Inside(b)], w.Succs(b)
+	if !c.continuing || w.Constructs[c.Loop].Latch != NoBlock {
+		return
+	}
+	if len(succs) == 0 || slices.ContainsFunc(succs, func(to BlockID) bool { return w.Exit(b, to) == LoopBreak }) {
+		w.unstructured(w.Blocks[b].Last, "%%%d leaves the continue construct of %%%d, which only the block with the back edge may do",
+			w.id(b), w.id(w.Constructs[c.Loop].Header))
 	}
 }
 
