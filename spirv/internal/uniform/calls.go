@@ -28,7 +28,11 @@ func (b *builder) formalIn(f program.FuncID, r role, of spirv.Index, part path) 
 }
 
 func (b *builder) actualOut(call spirv.Inst, r role, of spirv.Index, part path) nodeID {
-	formal := b.keyed(node{kind: formalOutNode, at: int32(b.p.Func(call.ID(2))), role: r, of: int32(of), path: part})
+	callee := b.p.Func(call.ID(2))
+	if callee == program.NoFunc {
+		return b.unknown()
+	}
+	formal := b.keyed(node{kind: formalOutNode, at: int32(callee), role: r, of: int32(of), path: part})
 	return b.keyed(node{kind: actualOutNode, at: int32(call.Index()), of: int32(formal)})
 }
 

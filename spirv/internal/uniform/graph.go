@@ -1,6 +1,8 @@
 package uniform
 
 import (
+	"slices"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
@@ -172,6 +174,16 @@ func (b *builder) funcOf(in spirv.Inst) program.FuncID { return b.g.Blocks[b.g.B
 func (b *builder) runs(in spirv.Inst) bool {
 	block := &b.g.Blocks[b.g.BlockOf(in)]
 	return block.Reachable() && b.traits[block.Func]&live != 0
+}
+
+// edgesHidden reports whether a block ends in an unknown instruction. It may
+// branch anywhere, so no block or call can be taken for dead.
+func (b *builder) edgesHidden() bool {
+	return slices.ContainsFunc(b.p.Unknown, func(site program.Site) bool {
+		in := b.p.Inst(site.At)
+		block := b.g.BlockOf(in)
+		return block != cfg.NoBlock && b.g.Blocks[block].Last == site.At && b.runs(in)
+	})
 }
 
 // spread returns the axes along which the invocations that run in may differ.

@@ -7,6 +7,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
 
 // cause is why a node may differ between invocations in its own right.
@@ -50,15 +51,40 @@ func (b *builder) impure(in spirv.Inst) {
 		b.source(atomic)
 	case op == grammar.OpImageRead || op == grammar.OpImageSparseRead:
 		b.loadShared(in)
-	case op == grammar.OpExtInst && in.ExtSet().String() == "GLSL.std.450":
-		// Modf and Frexp write through a pointer, but compute like any other.
-	case op.Class() == grammar.ClassNonUniform, op.Class() == grammar.ClassGroup, op == grammar.OpReadClockKHR,
+	case op.Class() == grammar.ClassNonUniform, op.Class() == grammar.ClassGroup, op == grammar.OpReadClockKHR, crossLane(in),
 		op == grammar.OpCooperativeMatrixLoadKHR, op == grammar.OpCooperativeMatrixLoadNV, op == grammar.OpCooperativeMatrixLoadTensorNV:
 		// Even a subgroup's vote or sum differs from one subgroup to the next.
 		b.source(perInvocation)
 	default:
 		b.source(unknownInstruction)
 	}
+}
+
+// crossLane reports whether an extended instruction, though it touches no
+// memory, looks at the clock or at which invocation is running.
+func crossLane(in spirv.Inst) bool {
+	if in.Op() != grammar.OpExtInst {
+		return false
+	}
+	ext, _ := in.ExtSet().Instruction(in.Arg(3))
+	return in.ExtSet().String() == "SPV_AMD_shader_ballot" || ext.Name == "TimeAMD"
+}
+
+// wholeWorkgroup reports whether an instruction hands one result to the whole
+// workgroup, whatever its operands: OpenCL's work_group_any and its like.
+func wholeWorkgroup(in spirv.Inst) bool {
+	switch in.Op() {
+	case grammar.OpGroupAll, grammar.OpGroupAny, grammar.OpGroupBroadcast:
+	case grammar.OpGroupIAdd, grammar.OpGroupFAdd, grammar.OpGroupFMin, grammar.OpGroupUMin, grammar.OpGroupSMin,
+		grammar.OpGroupFMax, grammar.OpGroupUMax, grammar.OpGroupSMax:
+		if grammar.GroupOperation(in.Arg(3)) != grammar.GroupOperationReduce {
+			return false
+		}
+	default:
+		return false
+	}
+	scope, known := syncrules.Value(in.Def(2))
+	return known && spirv.Scope(scope) == spirv.Workgroup
 }
 
 // load makes the current node depend on a part of what in reads through a pointer.

@@ -104,7 +104,7 @@ func (t *teller) tell(n node) {
 			t.note(call.Index(), "the value comes out of this call of "+callee)
 		}
 	case exitNode:
-		t.tellExit(&t.g.Blocks[n.at], escape(n.of))
+		t.tellExit(cfg.BlockID(n.at), escape(n.of))
 	case branchNode:
 		t.tellBranch(cfg.BlockID(n.at))
 	}
@@ -115,7 +115,12 @@ func (t *teller) returnedFrom(call spirv.Inst) bool {
 	return len(t.steps) > 0 && t.steps[len(t.steps)-1].At == call.Index()
 }
 
-func (t *teller) tellExit(block *cfg.Block, e escape) {
+func (t *teller) tellExit(id cfg.BlockID, e escape) {
+	// Optimisers turn returns into breaks from a switch that has one target.
+	if around := t.g.Constructs[t.g.Inside(id)].Switch; e == bySwitchBreak && len(t.g.Succs(t.g.Constructs[around].Header)) == 1 {
+		e = byReturn
+	}
+	block := &t.g.Blocks[id]
 	how := [...]string{bySwitchBreak: "break", byLoopBreak: "leave the loop", byContinue: "continue", byReturn: "return"}[e]
 	if !t.split && t.exit == "" {
 		t.exit, t.loop = how, e == byLoopBreak
@@ -130,11 +135,8 @@ func (t *teller) tellBranch(block cfg.BlockID) {
 	what := "this branch"
 	if t.p.Inst(t.g.Blocks[block].Last).Op() == grammar.OpSwitch {
 		what = "this switch"
-	}
-	for _, to := range t.g.Succs(block) {
-		if what == "this branch" && t.g.Exit(block, to) == cfg.LoopBreak {
-			what, t.loop = "this loop's test", t.loop || !t.split
-		}
+	} else if slices.ContainsFunc(t.g.Succs(block), func(to cfg.BlockID) bool { return t.g.Exit(block, to) == cfg.LoopBreak }) {
+		what, t.loop = "this loop's test", t.loop || !t.split
 	}
 	if t.split {
 		t.note(t.g.Blocks[block].Last, "that condition is decided by "+what)
@@ -162,7 +164,7 @@ func (t *teller) describe(n node) (name string, note Note) {
 	case atomic:
 		return from("an atomic operation on "+t.nameLoaded(in, whole, "memory"), ", whose result differs between invocations")
 	case perInvocation:
-		return from(in.Op().String(), ", whose result differs within a workgroup")
+		return from(operationName(in), ", whose result differs within a workgroup")
 	case deviceMemory:
 		return from(t.nameLoaded(in, n.path, "writable memory"), ", which is writable and so may change between two invocations' reads")
 	case sharedMemory:
@@ -177,6 +179,14 @@ func (t *teller) describe(n node) (name string, note Note) {
 		return gaveUp("it depends on code in another module")
 	}
 	return gaveUp("the analysis used up its budget for a module of this size")
+}
+
+func operationName(in spirv.Inst) string {
+	if in.Op() == grammar.OpExtInst {
+		ext, _ := in.ExtSet().Instruction(in.Arg(3))
+		return ext.Name
+	}
+	return in.Op().String()
 }
 
 // sourceInst returns the instruction that best stands for a node.
@@ -236,6 +246,8 @@ func (t *teller) cure(c cause) string {
 		return "set the variable before it is tested"
 	case c.verdict() != Divergent:
 		return ""
+	case t.site.Op() == grammar.OpEmitMeshTasksEXT:
+		return "let every invocation reach one call, with counts of zero to emit nothing"
 	case t.loop:
 		return "give the loop a bound that is the same for the whole workgroup, and guard the work inside it instead"
 	case t.exit != "":

@@ -10,6 +10,7 @@
 //   - control.go follows the structured constructs, not post-dominators:
 //     reconvergence is promised at a merge block, and only if nobody escapes.
 //   - values.go follows operands, keeping fields and components apart.
+//   - holder.go sees through a choice between composites that agree on a part.
 //   - sources.go says what differs: built-ins, atomics, writable memory.
 //   - variables.go and versions.go put Function and Private variables into SSA
 //     form, one demanded part at a time.
@@ -86,8 +87,11 @@ func Analyze(in Input, question Question, sites []spirv.Index) *Result {
 	}
 	b := newBuilder(in, question == Reconverged)
 	r.b, r.roots = b, make([]nodeID, len(sites))
+	blind := b.edgesHidden()
 	for i, at := range sites {
 		switch site := b.p.Inst(at); {
+		case blind:
+			r.roots[i] = b.unknown()
 		case !b.runs(site) || b.spread(site) == 0:
 		case question == Branches:
 			r.roots[i] = b.value(site.Def(0), whole)

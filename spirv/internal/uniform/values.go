@@ -14,8 +14,8 @@ import (
 func (b *builder) value(def spirv.Inst, part path) nodeID {
 	n := node{kind: valueNode, at: int32(def.Index()), path: part}
 	switch op := def.Op(); {
-	case !def.Exists(): // only an instruction newer than the grammar can have defined it
-		return b.keyed(node{kind: valueNode, at: -1})
+	case !def.Exists():
+		return b.unknown()
 	case op == grammar.OpUndef || op == grammar.OpPoisonKHR:
 		return undefined
 	case def.Index() < b.p.Globals || op == grammar.OpVariable:
@@ -29,6 +29,9 @@ func (b *builder) value(def spirv.Inst, part path) nodeID {
 	}
 	return b.once(&b.values[def.Index()], n)
 }
+
+// unknown returns the node of whatever an instruction newer than the grammar decides.
+func (b *builder) unknown() nodeID { return b.keyed(node{kind: valueNode, at: -1}) }
 
 // operand is value where a constant needs no node.
 func (b *builder) operand(def spirv.Inst, part path) nodeID {
@@ -68,14 +71,16 @@ func (b *builder) expandValue(in spirv.Inst, part path) {
 		b.buffer = b.buffer[:0]
 		for i := 2; i < len(in.Args()); i += 2 {
 			if b.g.Blocks[b.g.BlockOf(in.Def(i+1))].Reachable() {
-				b.buffer = append(b.buffer, b.value(in.Def(i), part))
+				b.buffer = append(b.buffer, b.value(b.holder(in.Def(i), part, in), part))
 			}
 		}
 		b.choose(b.buffer, b.g.BlockOf(in))
 	case grammar.OpLoad:
 		b.load(in, in.Def(2), part)
 	case grammar.OpSelect:
-		b.use(b.componentOperand(in.Def(2), in, part))
+		if b.holder(in.Def(3), part, in) != b.holder(in.Def(4), part, in) {
+			b.use(b.componentOperand(in.Def(2), in, part))
+		}
 		b.dependOn(b.operand(in.Def(3), part))
 		b.dependOn(b.operand(in.Def(4), part))
 	case grammar.OpCopyObject, grammar.OpCopyLogical, grammar.OpExpectKHR:
@@ -126,7 +131,7 @@ func (b *builder) dependOnEach(operands []nodeID) (differ bool) {
 }
 
 func literalPlace(indexes []uint32) (p place) {
-	for _, number := range indexes {
+	for _, number := range indexes[:min(len(indexes), maxDepth+1)] {
 		p = p.step(indexOf(uint64(number)))
 	}
 	return p
@@ -186,20 +191,24 @@ func (b *builder) shuffle(in spirv.Inst, part path) {
 // compute handles any other instruction: it depends on all its operands, and
 // unless it is pure it is a source.
 func (b *builder) compute(in spirv.Inst, part path) {
-	if !access.Pure(in) {
+	if wholeWorkgroup(in) {
+		return
+	}
+	// GLSL's Modf and Frexp write through a pointer, but compute like any other.
+	pure := access.Pure(in) || isGLSL(in)
+	if !pure || crossLane(in) {
 		b.impure(in)
 	}
 	if !componentwise(in) {
 		part = whole
 	}
 	b.fuel -= len(in.Args())
-	address := access.BaseArg(in.Op()) != 0
 	for o := range in.Operands() {
 		if o.Kind != grammar.KindIdRef {
 			continue
 		}
 		def := in.Def(o.Arg)
-		if _, _, pointer := program.Pointee(def); pointer && !address && !access.Pure(in) {
+		if _, _, pointer := program.Pointee(def); pointer && !pure {
 			b.load(in, def, whole)
 		} else if def.Op().HasType() || !def.Exists() {
 			b.use(b.componentOperand(def, in, part))
@@ -227,7 +236,11 @@ func componentwise(in spirv.Inst) bool {
 		case "Cross", "Normalize", "FaceForward", "Reflect", "Refract":
 			return false
 		}
-		return in.ExtSet().String() == "GLSL.std.450"
+		return isGLSL(in)
 	}
 	return false
+}
+
+func isGLSL(in spirv.Inst) bool {
+	return in.Op() == grammar.OpExtInst && in.ExtSet().String() == "GLSL.std.450"
 }

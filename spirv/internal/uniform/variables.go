@@ -167,7 +167,10 @@ func (v *variables) lose(def spirv.Inst) bool {
 	return true
 }
 
-const firstArgument = 3 // of OpFunctionCall
+const (
+	firstArgument = 3   // of OpFunctionCall
+	maxArguments  = 255 // SPIR-V's universal limit; those beyond it are not compared
+)
 
 // parameter returns the callee's parameter for an argument of a call.
 func (v *variables) parameter(call spirv.Inst, arg int) spirv.Inst {
@@ -188,7 +191,7 @@ func (v *variables) scanCall(call spirv.Inst, f program.FuncID) {
 		at := v.pointers[def.Index()]
 		v.classes[v.class(at.root)] = v.class(parameter) + 1
 		// The callee is analysed as if no two of its names meant the same memory.
-		aliased := v.mentionBit(def)&v.mentions[callee] != 0 || slices.ContainsFunc(earlier, func(other pointer) bool {
+		aliased := v.mentionBit(def)&v.mentions[callee] != 0 || len(earlier) > maxArguments || slices.ContainsFunc(earlier, func(other pointer) bool {
 			o, _ := other.overlap(at.path)
 			return other.root == at.root && o != disjoint
 		})

@@ -171,7 +171,7 @@ func (b *builder) dependOnWritten(w write, part path) (replaces bool) {
 		b.dependOn(b.actualOut(in, cellRole, b.vars.parameter(in, int(w.arg)).Index(), part))
 	default:
 		b.compute(in, whole)
-		return in.Op() == grammar.OpExtInst && in.ExtSet().String() == "GLSL.std.450"
+		return isGLSL(in)
 	}
 	return true
 }
