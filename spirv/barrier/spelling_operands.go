@@ -70,7 +70,9 @@ func scopeOperand(word string) (spirv.Scope, error) {
 func semanticsOperand(word string) (spirv.Semantics, error) {
 	names := []string{"None"}
 	for bit := spirv.Acquire; bit <= spirv.Volatile; bit <<= 1 {
-		names = append(names, bit.String())
+		if e, assigned := grammar.KindMemorySemantics.Enumerant(uint32(bit)); assigned {
+			names = append(names, e.Name)
+		}
 	}
 	value, err := enumerantOperand(grammar.KindMemorySemantics, "semantics", word, names)
 	return spirv.Semantics(value), err

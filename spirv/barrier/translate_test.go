@@ -59,6 +59,7 @@ func TestBadSpellings(t *testing.T) {
 		"workgroup/Device/72":                  "nearest is Workgroup",
 		"2/2/AcquireRelease|Workgroup":         "nearest is WorkgroupMemory",
 		"threadgroup_barrier()":                "needs its flags",
+		"2/2/?":                                "nearest is None",
 		"barrier(2)":                           "no arguments",
 		"C 2/264":                              "three operands",
 		"2/2/264/8":                            "three operands",
