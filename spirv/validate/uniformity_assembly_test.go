@@ -100,6 +100,24 @@ var assemblyTwins = []twin{
 		MAIN
 		%x = OpFunctionCall %uint %f %a $ %V
 		GUARD END`, "%b", "%a", ruleDivergent},
+	{"part of a pointer argument", `
+		%ofPair = OpTypeFunction %void %local2
+		%f = OpFunction %void None %ofPair
+		%pair = OpFunctionParameter %local2
+		%body = OpLabel
+		%first = OpAccessChain %local %pair %c0
+		OpStore %first %c1
+		END MAIN
+		%low = OpULessThan %bool %V %c3
+		OpSelectionMerge %next None
+		OpBranchConditional %low %set %next
+		%set = OpLabel
+		%call = OpFunctionCall %void %f %bound
+		OpBranch %next
+		%next = OpLabel
+		%part = OpAccessChain %local %bound $
+		%x = OpLoad %uint %part
+		GUARD END`, "%c1", "%c0", ruleDivergent},
 	{"selected pointer", `MAIN
 		%which = OpULessThan %bool $ %c3
 		%p = OpSelect %local %which %a %b

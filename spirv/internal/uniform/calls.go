@@ -140,7 +140,7 @@ func (b *builder) summarise() {
 }
 
 func (b *builder) summariseFormal(formal nodeID, seenFrom []nodeID) {
-	for work := append(b.buffer[:0], formal); len(work) > 0; b.buffer = work {
+	for work := []nodeID{formal}; len(work) > 0; {
 		from := work[len(work)-1]
 		work = work[:len(work)-1]
 		for e := b.nodes[from].users; e != 0; e = b.edges[e].next {

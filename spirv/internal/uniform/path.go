@@ -26,9 +26,6 @@ func (i index) number() int { return int(i) - 1 }
 func (p path) first() index { return index(p) & anyIndex }
 func (p path) rest() path   { return p >> indexBits }
 
-// under returns the path that takes step i and then p.
-func (p path) under(i index) path { return (p<<indexBits | path(i)) & (1<<(maxDepth*indexBits) - 1) }
-
 func (p path) depth() (n int) {
 	for ; p != whole; p = p.rest() {
 		n++

@@ -224,6 +224,11 @@ func (v *variables) class(root spirv.Index) spirv.Index {
 
 func (v *variables) isPooled(root spirv.Index) bool { return root == 0 || v.pooled[v.class(root)] }
 
+// target returns where a write goes.
+func (v *variables) target(w write) pointer {
+	return v.pointers[v.p.Inst(w.at).Def(int(w.arg)).Index()]
+}
+
 // writesTo returns the numbers of the writes to a root from first up to end.
 func (v *variables) writesTo(root, first, end spirv.Index) (from, to int) {
 	from, _ = slices.BinarySearchFunc(v.writes, write{root: root, at: first}, compareWrites)

@@ -141,7 +141,7 @@ func (b *builder) expandWrite(n node) {
 		return
 	}
 	w := b.vars.writes[v.write]
-	o, rest := b.vars.pointers[in.Def(int(w.arg)).Index()].overlap(c.path)
+	o, rest := b.vars.target(w).overlap(c.path)
 	if !b.dependOnWritten(w, rest) || o != total {
 		b.dependOn(b.reaching(id, v.block, v.at))
 	}
@@ -151,7 +151,7 @@ func (b *builder) expandWrite(n node) {
 			break
 		}
 		b.fuel--
-		if o, rest := b.vars.pointers[in.Def(int(other.arg)).Index()].overlap(c.path); o != disjoint {
+		if o, rest := b.vars.target(other).overlap(c.path); o != disjoint {
 			b.dependOnWritten(other, rest)
 		}
 	}
@@ -239,8 +239,7 @@ func (b *builder) addWrites(k cellKey) {
 	from, to := b.vars.writesTo(k.root, f.First, f.End)
 	b.fuel -= to - from
 	for i := from; i < to; i++ {
-		w := b.vars.writes[i]
-		if o, _ := b.vars.pointers[b.p.Inst(w.at).Def(int(w.arg)).Index()].overlap(k.path); o != disjoint {
+		if w := b.vars.writes[i]; b.mayChange(w, k.path) {
 			add(w.at, int32(i))
 		}
 	}
@@ -251,6 +250,22 @@ func (b *builder) addWrites(k cellKey) {
 			add(calls[i], callVersion)
 		}
 	}
+}
+
+// mayChange reports whether a write bears on a part of its root. A call does
+// only if its callee writes that part through the parameter.
+func (b *builder) mayChange(w write, part path) bool {
+	o, rest := b.vars.target(w).overlap(part)
+	in := b.p.Inst(w.at)
+	if o == disjoint || in.Op() != grammar.OpFunctionCall || b.fuel < 0 {
+		return o != disjoint
+	}
+	from, to := b.vars.writesTo(b.vars.parameter(in, int(w.arg)).Index(), 0, spirv.Index(b.p.Len()))
+	return slices.ContainsFunc(b.vars.writes[from:to], func(inner write) bool {
+		b.fuel--
+		o, _ := b.vars.target(inner).overlap(rest)
+		return o != disjoint
+	})
 }
 
 // indirectWrites lists the calls, in module order, whose callees may write a
@@ -271,9 +286,8 @@ func (b *builder) indirectWrites(k cellKey) []spirv.Index {
 	from, to := b.vars.writesTo(k.root, 0, spirv.Index(b.p.Len()))
 	b.fuel -= to - from
 	for _, w := range b.vars.writes[from:to] {
-		in := b.p.Inst(w.at)
-		if o, _ := b.vars.pointers[in.Def(int(w.arg)).Index()].overlap(k.path); o != disjoint {
-			add(b.funcOf(in))
+		if b.mayChange(w, k.path) {
+			add(b.funcOf(b.p.Inst(w.at)))
 		}
 	}
 	for i := 0; i < len(writers); i++ {
