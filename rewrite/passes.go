@@ -25,6 +25,10 @@ var passes = []pass{
 		func(p *barrier.Plan, _ Options) []barrier.Decision { return p.Fuse() },
 	},
 	{
+		"fix-races", func(o Options) bool { return o.FixRaces },
+		func(p *barrier.Plan, o Options) []barrier.Decision { return p.FixRaces(o.Run) },
+	},
+	{
 		"prune", func(o Options) bool { return o.Prune },
 		func(p *barrier.Plan, _ Options) []barrier.Decision { return p.Prune() },
 	},

@@ -23,6 +23,9 @@ type Options struct {
 	// AllowWeaken lets the WGSL profile narrow a memory scope even where
 	// workgroups may rely on it. It is the one way to lose an ordering.
 	AllowWeaken bool
+	// FixRaces strengthens the barriers that running the shader, with Run, shows to be too weak.
+	FixRaces bool
+	Run      barrier.RunOptions
 }
 
 // Result is a rewritten module and the account of it. Locations are in the

@@ -22,23 +22,28 @@ func checkCommand() *cli.Command {
 
 Examples:
   spirv-barrier check blur.spv
+  spirv-barrier check blur.spv --races --spec 0=64
   spirv-barrier check shaders/ --profile native --format sarif > barriers.sarif
   spirv-barrier check shaders/ --write-baseline baseline.json
   spirv-barrier check shaders/ --baseline baseline.json --fail-on warning`,
-		Flags: withCommonFlags(formats,
+		Flags: append(withCommonFlags(formats,
 			profileFlag(),
+			&cli.BoolFlag{Name: "races", DisableDefaultText: true, Usage: "also run one workgroup, to find missing and too-weak barriers"},
 			&cli.StringFlag{Name: "fail-on", Value: validate.SeverityError.String(), Usage: "exit with 1 from `SEVERITY` up: error or warning"},
 			&cli.StringSliceFlag{Name: "disable", Usage: "do not apply `RULE`; repeat the flag or use commas for several"},
 			&cli.StringFlag{Name: "baseline", TakesFile: true, Usage: "leave out the findings that `FILE` accepts"},
 			&cli.StringFlag{Name: "write-baseline", TakesFile: true, Usage: "accept every finding, by writing them to `FILE`"},
-		),
+		), runFlags()...),
 		Action: withSettings(formats, runCheck),
 	}
 }
 
 func runCheck(c *cli.Context, s settings) error {
-	options := validate.Options{Profile: s.profile}
+	options := validate.Options{Profile: s.profile, Races: c.Bool("races")}
 	var err error
+	if options.Run, err = readRunOptions(c, "races"); err != nil {
+		return err
+	}
 	if options.Disable, err = readDisabled(c); err != nil {
 		return err
 	}

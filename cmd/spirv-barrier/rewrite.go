@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -34,7 +35,7 @@ Examples:
   spirv-barrier rewrite --in-place --partial shaders/
   spirv-barrier rewrite blur.spv --profile wgsl --prune -o web.spv
   spirv-barrier rewrite - -o - < blur.spv > portable.spv`,
-		Flags: withCommonFlags(formats,
+		Flags: append(withCommonFlags(formats,
 			&cli.StringFlag{
 				Name: "output", Aliases: []string{"o"}, TakesFile: true,
 				Usage: "write to `FILE_OR_DIR`, or to standard output for - (the report then goes to standard error)",
@@ -52,7 +53,8 @@ Examples:
 				Name: "allow-weaken", DisableDefaultText: true,
 				Usage: "narrow Device scope even where workgroups may rely on it, with a warning for each; changes nothing without --profile wgsl",
 			},
-		),
+			&cli.BoolFlag{Name: "fix-races", DisableDefaultText: true, Usage: "run one workgroup, and strengthen the barriers that prove too weak"},
+		), runFlags()...),
 		Action: withSettings(formats, runRewrite),
 	}
 }
@@ -62,9 +64,16 @@ func runRewrite(c *cli.Context, s settings) error {
 	if err != nil {
 		return err
 	}
+	run, err := readRunOptions(c, "fix-races")
+	if err != nil {
+		return err
+	}
 	inputs := batch.Find(s.paths, to.folder)
 	w := rewriter{
-		options: rewrite.Options{Profile: s.profile, Prune: c.Bool("prune"), Promote: c.Bool("promote"), AllowWeaken: c.Bool("allow-weaken")},
+		options: rewrite.Options{
+			Profile: s.profile, Prune: c.Bool("prune"), Promote: c.Bool("promote"), AllowWeaken: c.Bool("allow-weaken"),
+			FixRaces: c.Bool("fix-races"), Run: run,
+		},
 		partial: c.Bool("partial"),
 		dryRun:  c.Bool("dry-run"),
 		to:      to,
@@ -108,6 +117,9 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 			Location: refusal.Location, Message: refusal.Reason,
 		})
 	}
+	if w.options.FixRaces {
+		file.Findings = append(file.Findings, w.racesLeft(analysis, result.Module)...)
+	}
 
 	changes := countChanges(len(result.Changes))
 	replacesText := !file.Binary && out.isInput
@@ -133,6 +145,16 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 		file.Outcome = changes + ", written to " + out.name()
 	}
 	file.Changes = result.Changes
+}
+
+// racesLeft returns what strengthening could not cure, such as a missing
+// barrier. Its offsets are those of the result.
+func (w rewriter) racesLeft(analysis *barrier.Analysis, result *spirv.Module) []validate.Finding {
+	if result != analysis.Module() {
+		analysis = barrier.Analyze(result, analysis.Env())
+	}
+	findings := validate.Check(analysis, validate.Options{Profile: w.options.Profile, Races: true, Run: w.options.Run})
+	return slices.DeleteFunc(findings, func(f validate.Finding) bool { return f.Witness == nil && f.Rule != "not-analyzed" })
 }
 
 func failedRewrite(err error) validate.Finding {

@@ -42,6 +42,20 @@ type Finding struct {
 	VUID    string // Vulkan's name for the rule, if it has one
 	Notes   []Note // the trail from the fault to its cause
 	Help    string // the usual cure, if there is one
+	// Witness is set for what was seen in a run.
+	Witness *Witness
+}
+
+// Witness is how a run showed a fault.
+type Witness struct {
+	// Invocations holds two values of LocalInvocationId: those of a race's two
+	// accesses, or one that reaches a barrier and one that does not.
+	Invocations [2][3]uint32
+	// Offsets holds those of a race's two accesses, in the order of the program.
+	Offsets           [2]int
+	Variable, Element string
+	// Flags holds the inputs that mattered, as the flags that replay them.
+	Flags []string
 }
 
 // Note is one step of a finding's trail.

@@ -43,5 +43,7 @@ var rules = []rule{
 	{Rule{"barrier-divergent", SeverityError, "a workgroup barrier must be reached by all invocations or by none"}, barrierDivergent},
 	{Rule{"barrier-unproven", SeverityWarning, "whether a workgroup barrier is reached should not depend on memory that may be changing"}, barrierUnproven},
 	{Rule{"barrier-reconvergence", SeverityNote, "a barrier relies on reconvergence that core SPIR-V does not promise"}, barrierReconvergence},
-	{Rule{"not-analyzed", SeverityWarning, "an analysis gave up, so its silence means nothing"}, notAnalyzed},
+	{Rule{"data-race", SeverityError, "two invocations must not conflict on memory with no barrier between them"}, dataRace},
+	{Rule{"barrier-too-weak", SeverityError, "a barrier between two conflicting accesses must order them"}, barrierTooWeak},
+	{Rule{"not-analyzed", SeverityWarning, "an analysis gave up, so its silence means nothing"}, func(c *checker) { notAnalyzed(c); notRun(c) }},
 }

@@ -79,5 +79,6 @@ func (c *checker) reportTrail(at spirv.Index, message string, trail uniform.Trai
 	for _, note := range trail.Notes {
 		f.Notes = append(f.Notes, Note{c.locate(m.Inst(note.At).Offset()), note.Message})
 	}
+	c.confirm(at, &f)
 	return c.report(m.Inst(at).Offset(), f)
 }

@@ -16,6 +16,10 @@ import (
 type Options struct {
 	Profile barrier.Profile
 	Disable []RuleID // rules not to report
+	// Races runs each compute shader to find missing and too-weak barriers.
+	// Unlike the other rules, that can take much longer than reading the module.
+	Races bool
+	Run   barrier.RunOptions
 }
 
 // maxFindings is how many findings of one rule a module gets. One more says

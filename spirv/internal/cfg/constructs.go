@@ -223,8 +223,11 @@ func (w *walker) checkBranch(b BlockID) {
 	case op == grammar.OpSwitch && block.Merge == NoBlock:
 		w.unstructured(block.Last, "OpSwitch needs an OpSelectionMerge before it")
 	case op == grammar.OpBranchConditional && len(succs) == 2 && (block.Merge == NoBlock || block.Continue != NoBlock):
-		// A target that others also reach may be a case that is fallen into.
-		fresh := func(to BlockID) bool { return w.Exit(b, to) == Within && (len(w.Preds(to)) == 1 || !w.shader) }
+		// A target that another branch also chooses may be a case that is fallen into.
+		chooses := func(pred BlockID) bool { return pred != b && len(w.Succs(pred)) > 1 && w.shader }
+		fresh := func(to BlockID) bool {
+			return w.Exit(b, to) == Within && w.state[to] != placed && !slices.ContainsFunc(w.Preds(to), chooses)
+		}
 		if fresh(succs[0]) && fresh(succs[1]) {
 			w.unstructured(block.Last, "a conditional branch needs an OpSelectionMerge before it, unless one side leaves a construct")
 		}

@@ -8,10 +8,12 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/source"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/structure"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
+	"slices"
 )
 
 // Cache holds the analyses of a module that have been asked for. It is for
@@ -27,6 +29,10 @@ type Cache struct {
 	source   *source.Map
 	uniform  *uniform.Result
 
+	races      *races.Result
+	racesFlags []string // of the options that it is for
+
+	broken     *structure.Problem
 	problems   *[]structure.Problem
 	syncFaults *[]syncrules.Fault
 }
@@ -91,12 +97,15 @@ func (c *Cache) Problems() []structure.Problem {
 // Broken returns the first problem that leaves the module unfit to be analysed
 // or rewritten. Without one, its ids, types and control flow can be trusted.
 func (c *Cache) Broken() (first structure.Problem, broken bool) {
-	for _, p := range c.Problems() {
-		if p.Breaks() && (!broken || p.Offset < first.Offset) {
-			first, broken = p, true
+	if c.broken == nil {
+		c.broken = new(structure.Problem)
+		for _, p := range c.Problems() {
+			if p.Breaks() && (!c.broken.Breaks() || p.Offset < c.broken.Offset) {
+				*c.broken = p
+			}
 		}
 	}
-	return first, broken
+	return *c.broken, c.broken.Breaks()
 }
 
 // Uniformity returns whether the whole workgroup reaches each instruction at
@@ -127,4 +136,12 @@ func (c *Cache) Analyzable() error {
 		return errors.New("the module has recursive calls")
 	}
 	return nil
+}
+
+// Races returns what running the module shows. It must be [Cache.Analyzable].
+func (c *Cache) Races(opts races.Options) *races.Result {
+	if flags := opts.Flags(); c.races == nil || !slices.Equal(flags, c.racesFlags) {
+		c.races, c.racesFlags = races.Find(c.Inputs(), opts), flags
+	}
+	return c.races
 }

@@ -48,8 +48,9 @@ type (
 		Message  string          `json:"message"`
 		VUID     string          `json:"vuid,omitempty"`
 		jsonPlace
-		Notes []jsonNote `json:"notes"`
-		Help  string     `json:"help,omitempty"`
+		Notes   []jsonNote   `json:"notes"`
+		Help    string       `json:"help,omitempty"`
+		Witness *jsonWitness `json:"witness,omitempty"`
 	}
 	jsonPlace struct {
 		Function    string     `json:"function,omitempty"`
@@ -152,6 +153,7 @@ func barrierJSON(b Barrier) jsonBarrier {
 func findingJSON(f validate.Finding) jsonFinding {
 	return jsonFinding{
 		Rule: f.Rule, Severity: f.Severity.String(), Offset: f.Offset, Message: f.Message, VUID: f.VUID, Help: f.Help,
+		Witness:   witnessJSON(f.Witness),
 		jsonPlace: placeJSON(f.Location),
 		Notes:     convert(f.Notes, func(n validate.Note) jsonNote { return jsonNote{n.Offset, n.Message, placeJSON(n.Location)} }),
 	}

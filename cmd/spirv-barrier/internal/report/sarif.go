@@ -72,10 +72,11 @@ type (
 		Finding string `json:"spirvBarrierFinding/v1"`
 	}
 	sarifProperties struct {
-		VUID        string `json:"vuid,omitempty"`
-		Help        string `json:"help,omitempty"`
-		Offset      int    `json:"offset,omitempty"`
-		Instruction string `json:"instruction,omitempty"`
+		VUID        string       `json:"vuid,omitempty"`
+		Help        string       `json:"help,omitempty"`
+		Witness     *jsonWitness `json:"witness,omitempty"`
+		Offset      int          `json:"offset,omitempty"`
+		Instruction string       `json:"instruction,omitempty"`
 	}
 	sarifLocation struct {
 		ID         int             `json:"id,omitempty"`
@@ -144,7 +145,7 @@ func (s *sarif) result(file *File, f validate.Finding) sarifResult {
 	result := sarifResult{
 		Rule: f.Rule, RuleIndex: s.ruleIndex[f.Rule], Level: f.Severity.String(), Message: messageSARIF(f.Message),
 		Locations:  []sarifLocation{locationSARIF(file, f.Location)},
-		Properties: sarifProperties{VUID: f.VUID, Help: f.Help},
+		Properties: sarifProperties{VUID: f.VUID, Help: f.Help, Witness: witnessJSON(f.Witness)},
 	}
 	if f.Help != "" { // Viewers show a result's message, but not its properties.
 		result.Message = messageSARIF(f.Message + "\nhelp: " + f.Help)

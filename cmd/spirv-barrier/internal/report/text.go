@@ -167,6 +167,9 @@ func (t *text) finding(f validate.Finding) {
 		}
 		previous = note.Location
 	}
+	if f.Witness != nil {
+		t.line("    replay: " + replayCommand(f.Witness))
+	}
 	if f.Help != "" {
 		t.print(plain, "    ")
 		t.print(green, "help:")

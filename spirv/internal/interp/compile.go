@@ -1,0 +1,243 @@
+package interp
+
+import (
+	"fmt"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+)
+
+// The limits of a run, besides its steps.
+const (
+	maxInvocations = 4096
+	maxSlots       = 16 << 20 // in the registers of all invocations
+	maxWork        = 8 << 20  // of compiling, beyond what is in proportion to the module
+)
+
+// register is a place in an invocation's registers. A value takes one for each scalar.
+type register int32
+
+// address is an operation's place in the code.
+type address int32
+
+// opcode is what an operation does. The frequent ones are the main loop's own;
+// the rest are closures.
+type opcode uint8
+
+const (
+	opMove   opcode = iota // n registers from a
+	opAssign               // the same, to a private variable
+	opBinary
+	opCompare // a binary operation whose operands hint at inputs to try
+	opClosure
+	opJump
+	opBranch
+	opSwitch
+	opCall
+	opReturn
+	opWait // for the subgroup or the workgroup
+)
+
+type op struct {
+	code       opcode
+	width, out uint8
+	isFloat    bool
+	n          int32
+	dst, a, b  register
+	at         spirv.Index
+	edge       int32 // the first of n; for a call, the callee
+	fn         scalarFunc
+	closure    func(*Run, *invocation)
+	wait       *wait
+}
+
+// Shader is an entry point that is ready to run, with its specialization
+// constants fixed. It is for one goroutine.
+type Shader struct {
+	// Size is the workgroup's.
+	Size [3]uint32
+	// Subgroups is set if what it does may depend on the subgroup size.
+	Subgroups bool
+	// Barriers lists the control barriers in its call tree.
+	Barriers []spirv.Index
+	// Cost is the work of compiling it, in steps.
+	Cost int64
+
+	p        *program.Program
+	g        *cfg.Graph
+	code     []op
+	edges    []edge
+	starts   map[program.FuncID]address
+	entry    program.FuncID
+	template []slot // the registers at the start
+	builtIns []builtIn
+	objects  []*object
+	// cellShift is the logarithm of the size of the module's smallest scalar.
+	cellShift uint8
+	// anyWritten is set if it writes through a pointer that could be to any object.
+	anyWritten bool
+}
+
+type compiler struct {
+	*Shader
+	accesses *access.Table
+	spec     map[uint32]Constant
+	failure  *Obstacle
+
+	shapes    map[spirv.Index]*shape
+	leafLists map[*shape][]leaf
+	registers map[spirv.Index]register
+	// pointees holds the shape behind a pointer, where its type does not say all.
+	pointees map[spirv.Index]*shape
+	// variables holds the registers of each private variable.
+	variables map[spirv.Index]register
+	bindings  map[[2]uint32]*object
+	objectOf  map[spirv.ID]*object
+	pending   []program.FuncID
+	flow
+}
+
+// Compile prepares an entry point of a sound module without recursion. Its
+// error is an [*Obstacle].
+func Compile(p *program.Program, g *cfg.Graph, accesses *access.Table, entry program.Entry, spec map[uint32]Constant) (*Shader, error) {
+	c := &compiler{
+		Shader: &Shader{
+			p: p, g: g, entry: entry.Func, starts: map[program.FuncID]address{},
+			template: make([]slot, 1), objects: make([]*object, 1), cellShift: 2,
+		},
+		accesses: accesses, spec: spec,
+		shapes: map[spirv.Index]*shape{}, leafLists: map[*shape][]leaf{}, registers: map[spirv.Index]register{},
+		pointees: map[spirv.Index]*shape{}, variables: map[spirv.Index]register{}, bindings: map[[2]uint32]*object{},
+		objectOf: map[spirv.ID]*object{},
+	}
+	for in := range p.Range(0, p.Globals) {
+		c.declare(in)
+	}
+	c.findSize(entry)
+	c.need(entry.Func)
+	for i := 0; i < len(c.pending) && c.failure == nil; i++ {
+		c.function(c.pending[i])
+	}
+	if c.failure == nil && len(c.template)*c.Invocations() > maxSlots {
+		c.fail(entry.At, "its %d invocations have %d scalars of values and private variables each, which is too many to run", c.Invocations(), len(c.template))
+	}
+	if c.Cost += 16 * int64(int(p.Globals)+len(c.code)); c.failure != nil {
+		return c.Shader, c.failure
+	}
+	return c.Shader, nil
+}
+
+// Invocations returns how many a workgroup has.
+func (s *Shader) Invocations() int { return int(s.Size[0] * s.Size[1] * s.Size[2]) }
+
+// LocalID returns an invocation's LocalInvocationId.
+func (s *Shader) LocalID(invocation int) [3]uint32 {
+	i := uint32(invocation)
+	return [3]uint32{i % s.Size[0], i / s.Size[0] % s.Size[1], i / s.Size[0] / s.Size[1]}
+}
+
+func (c *compiler) findSize(entry program.Entry) {
+	total := uint64(1)
+	for axis, extent := range c.p.WorkgroupSize(entry.Func) {
+		size := slot{bits: uint64(extent.Size)}
+		if from := c.p.Def(extent.From); from.Exists() {
+			size = c.template[c.register(from)+register(min(int64(axis), c.shapeOf(from.Type()).slots-1))]
+		}
+		if size.taint&Unknown != 0 || size.bits == 0 {
+			c.fail(entry.At, "its workgroup size is not known")
+			return
+		}
+		if total *= min(size.bits, huge); total > maxInvocations {
+			c.fail(entry.At, "its workgroup has more than %d invocations", maxInvocations)
+			return
+		}
+		c.Size[axis] = uint32(size.bits)
+	}
+}
+
+func (c *compiler) fail(at spirv.Index, format string, args ...any) {
+	if c.failure == nil {
+		c.failure = &Obstacle{At: at, Reason: fmt.Sprintf(format, args...)}
+	}
+}
+
+// spend accounts for work that the module's size does not bound.
+func (c *compiler) spend(work int64) bool {
+	if c.Cost += work; c.Cost > maxWork {
+		c.fail(c.p.Functions[c.entry].First, "it has values or private variables that are too large to run")
+	}
+	return c.failure == nil
+}
+
+// allocate returns new registers, which hold a value that nothing has set.
+// Once compiling has failed they are not really there, and no code is run.
+func (c *compiler) allocate(slots int64, origin spirv.Index) register {
+	if !c.spend(slots) {
+		return 0
+	}
+	first := register(len(c.template))
+	for range max(slots, 1) {
+		c.template = append(c.template, unknown(origin))
+	}
+	return first
+}
+
+// register returns where a value is kept.
+func (c *compiler) register(def spirv.Inst) register {
+	r, ok := c.registers[def.Index()]
+	if !ok {
+		r = c.allocate(c.slots(def), def.Index())
+		c.registers[def.Index()] = r
+	}
+	return r
+}
+
+func (c *compiler) slots(def spirv.Inst) int64 { return c.shapeOf(def.Type()).slots }
+
+func (c *compiler) emit(o op) { c.code = append(c.code, o) }
+
+func (c *compiler) closure(in spirv.Inst, cost int64, f func(*Run, *invocation)) {
+	c.emit(op{code: opClosure, at: in.Index(), n: int32(min(cost, maxWork)), closure: f})
+}
+
+func (c *compiler) move(dst, src register, n int64) {
+	c.emit(op{code: opMove, dst: dst, a: src, n: int32(min(n, maxWork))})
+}
+
+// instruction compiles anything but a phi or a terminator.
+func (c *compiler) instruction(in spirv.Inst) {
+	switch op := in.Op(); {
+	case op == grammar.OpSelectionMerge, op == grammar.OpLoopMerge, op == grammar.OpNop, op == grammar.OpUndef,
+		op == grammar.OpSetMeshOutputsEXT, op.Class() == grammar.ClassDebug, in.NonSemantic():
+	case op == grammar.OpFunctionCall:
+		c.call(in)
+	case op == grammar.OpControlBarrier || op == grammar.OpMemoryBarrier:
+		c.barrier(in)
+	case c.memory(in), c.image(in), c.subgroup(in):
+	case op.HasType() && c.value(in, operation{op, in, 2}):
+	default:
+		c.unmodelled(in)
+	}
+}
+
+// unmodelled leaves an instruction's result unknown, as registers start out,
+// and makes unknown whatever it may write.
+func (c *compiler) unmodelled(in spirv.Inst) {
+	if access.Pure(in) {
+		return
+	}
+	if in.Op().Class() == grammar.ClassBarrier || len(c.accesses.Append(nil, in)) > 0 {
+		obstacle := Obstacle{At: in.Index(), Reason: in.Op().String() + " is not modelled"}
+		c.closure(in, 1, func(r *Run, inv *invocation) { r.halt(inv, obstacle) })
+		return
+	}
+	for o := range in.Operands() {
+		if def := in.Def(o.Arg); o.Kind == grammar.KindIdRef && isPrivate(def) {
+			spoil := c.spoiler(def, in)
+			c.closure(in, 1, func(r *Run, inv *invocation) { spoil(r, inv, unknown(in.Index())) })
+		}
+	}
+}

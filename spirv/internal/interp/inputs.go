@@ -1,0 +1,220 @@
+package interp
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+)
+
+// Input is a number that the application supplies: a scalar of a push-constant
+// block or a buffer that is in no array, or the size of an array or an image.
+type Input struct {
+	Name  string
+	Value int64
+	Taint Taint
+}
+
+type inputs struct {
+	// Inputs lists those that the run has read.
+	Inputs []Input
+	// inputAt holds one more than each one's place there, or 0 for an address in an array.
+	inputAt map[Address]int
+}
+
+// input returns the value of one, which is usual unless the run's configuration names it.
+func (r *Run) input(key Address, usual int64, name func() string) Input {
+	if r.inputAt[key] == 0 {
+		// Inputs beyond the bits of a Taint share the last.
+		in := Input{name(), usual, firstInput << min(len(r.Inputs), bits.OnesCount32(uint32(FromInput))-1)}
+		if value, ok := r.config.Inputs[in.Name]; ok {
+			in.Value = value
+		}
+		r.Inputs = append(r.Inputs, in)
+		r.inputAt[key] = len(r.Inputs)
+	}
+	return r.Inputs[r.inputAt[key]-1]
+}
+
+// size compiles a query of how large an array or an image is.
+func (c *compiler) size(in, of spirv.Inst, suffix string) {
+	dst, src, n, s := c.register(in), c.register(of), c.slots(in), c.shapeOf(in.Type()).scalar()
+	runtimeArray := c.pointee(of).part(int64(in.Arg(3)))
+	c.closure(in, n, func(r *Run, inv *invocation) {
+		p := inv.regs[src]
+		value := unknown(in.Index())
+		if o := r.object(Address(p.bits)); o != nil && o.variable.Exists() {
+			// Large enough that code which clamps its indexes is seldom clamped.
+			size := r.input(o.base()-1, max(r.config.Uniforms, 16*int64(r.Invocations())), func() string { return r.p.Label(o.variable.Result()) + suffix })
+			value = number(size.Value, s, size.Taint, in.Index())
+			if words, ok := r.given(o); ok && runtimeArray.stride > 0 {
+				value = number((4*int64(len(words))-runtimeArray.offset)/runtimeArray.stride, s, 0, in.Index())
+			}
+		}
+		for k := range register(n) {
+			inv.regs[dst+k] = value.with(p)
+		}
+	})
+}
+
+func number(n int64, s *shape, taint Taint, at spirv.Index) (value slot) {
+	switch s.kind {
+	case integer:
+		value.bits = uint64(n) & mask(s.bits)
+	case boolean:
+		value.bits = truth(n != 0)
+	default:
+		value = floatSlot(float64(n), s, at)
+	}
+	value.taint |= taint
+	return value
+}
+
+// given returns an object's words, if the configuration has them.
+func (r *Run) given(o *object) (words []uint32, ok bool) {
+	if r.config.Contents == nil || !o.variable.Exists() {
+		return nil, false
+	}
+	binding := int(r.p.Decorations(o.variable.Result()).Binding)
+	if o.storage == grammar.StorageClassPushConstant {
+		binding = -1
+	} else if o.class != spirv.UniformMemory {
+		return nil, false
+	}
+	words, ok = r.config.Contents[binding]
+	return words, ok
+}
+
+// initial returns what a scalar of memory holds before it is written.
+func (r *Run) initial(o *object, a Address, s *shape) slot {
+	origin := o.variable.Index()
+	if words, ok := r.given(o); ok {
+		var value slot
+		for i := a.offset(); i < min(a.offset()+s.bytes, 4*int64(len(words))); i++ {
+			value.bits |= uint64(byte(words[i/4]>>(i%4*8))) << (8 * (i - a.offset()))
+		}
+		return value
+	}
+	switch {
+	case o.storage == grammar.StorageClassWorkgroup && o.variable.Def(3).Op() == grammar.OpConstantNull:
+		return slot{}
+	case o.storage == grammar.StorageClassWorkgroup || o.storage == grammar.StorageClassOutput:
+		return unknown(origin)
+	case s.kind == pointer:
+		return slot{bits: uint64(r.pointedTo(a).base())}
+	case r.isInput(o, a):
+		usual := r.config.Uniforms
+		if o.written { // most likely a counter or a flag
+			usual = 0
+		}
+		in := r.input(a, usual, func() string { variable, element := r.Name(a); return variable + element })
+		return number(in.Value, s, in.Taint, origin)
+	}
+	n := a.offset() / s.bytes
+	switch r.config.Fill.Kind {
+	case FillRandom:
+		n = int64((uint64(n)+uint64(o.number)<<20+1)*0x9E3779B97F4A7C15>>40) % int64(r.Invocations())
+	case FillConstant:
+		n = r.config.Fill.Value
+	}
+	return number(n, s, FromBuffer, origin)
+}
+
+func (r *Run) isInput(o *object, a Address) bool {
+	// Nearly all of a large buffer is its last member, a runtime array.
+	if o.name != "" || o.class == spirv.ImageMemory || a.offset() >= o.shape.bytes {
+		return false
+	}
+	place, known := r.inputAt[a]
+	if !known {
+		r.Steps += int64(len(o.shape.members)) + 16
+		if _, inArray := o.shape.locate(a.offset()); !inArray {
+			return true
+		}
+		r.inputAt[a] = 0
+	}
+	return place != 0
+}
+
+// pointedTo gives each buffer device address in memory a buffer of its own.
+func (r *Run) pointedTo(a Address) *object {
+	if r.extraAt[a] == nil {
+		variable, element := r.Name(a)
+		name := "*" + variable + element
+		o := &object{number: len(r.objects) + len(r.extra), name: name[:min(len(name), 200)], shape: &opaqueShape, class: spirv.UniformMemory}
+		r.extra, r.extraAt[a] = append(r.extra, o), o
+		r.Steps += 64
+	}
+	return r.extraAt[a]
+}
+
+// Hint is a change of input that may lead a run along a new edge.
+type Hint struct {
+	Edge  int
+	Input string // empty for the fill of buffers
+	Value int64
+}
+
+// Hints suggests inputs for the edges that are not yet taken, from what the
+// run compared its inputs with on the way to their branches.
+func (r *Run) Hints(taken []bool) (hints []Hint) {
+	const lookBack, maxHints = 64, 256
+	for pc, taint := range r.decidedBy {
+		o := &r.code[pc]
+		for way := int(o.edge); taint&(FromInput|FromBuffer) != 0 && way < int(o.edge+o.n) && len(hints) < maxHints; way++ {
+			if taken[way] {
+				continue
+			}
+			if o.code == opSwitch {
+				hints = r.suggest(hints, way, o, r.compared[pc][0], slot{bits: r.edges[way].literal})
+			}
+			for at := pc - 1; at >= max(0, pc-lookBack); at-- {
+				if x, y := r.compared[at][0], r.compared[at][1]; r.code[at].code == opCompare {
+					x.taint, y.taint = x.taint&taint, y.taint&taint
+					hints = r.suggest(r.suggest(hints, way, &r.code[at], x, y), way, &r.code[at], y, x)
+				}
+			}
+			// A flag, or a condition that was worked out far from its branch.
+			hints = r.suggest(hints, way, o, slot{taint: taint}, slot{})
+		}
+	}
+	return hints
+}
+
+// suggest adds the values for the inputs of own that would bring it level with
+// other, or just past it, were it their sum or a part of them.
+func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
+	read := func(s slot) int64 {
+		if o.isFloat {
+			return int64(math.Max(-huge, math.Min((&operands{width: o.width}).float(s.bits), huge)))
+		}
+		return signExtend(s.bits, cmp.Or(o.width, 32))
+	}
+	have, want := read(own), read(other)
+	candidates := slices.Clip(r.Inputs[:min(len(r.Inputs), 32)])
+	for _, in := range append(candidates, Input{Value: have, Taint: FromBuffer}) {
+		if own.taint&in.Taint == 0 {
+			continue
+		}
+		level := in.Value + want - have
+		for _, value := range [...]int64{want, level + 1, level, level - 1, (want + 1) * int64(r.Invocations())} {
+			if value >= 0 || want < 0 {
+				hints = append(hints, Hint{way, in.Name, value})
+			}
+		}
+	}
+	return hints
+}
+
+// Undecided returns what the branches with an edge that is not taken depend on.
+func (r *Run) Undecided(taken []bool) (taint Taint) {
+	for pc, decidedBy := range r.decidedBy {
+		if o := &r.code[pc]; decidedBy != 0 && slices.Contains(taken[o.edge:o.edge+o.n], false) {
+			taint |= decidedBy
+		}
+	}
+	return taint
+}

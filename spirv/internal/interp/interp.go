@@ -1,0 +1,151 @@
+// Package interp runs one workgroup of a compute shader, to see which memory
+// its invocations touch and at which barriers they meet.
+//
+// An entry point is compiled to a list of operations on flat registers, one
+// for each scalar. Shaders have no recursion, so every value and private
+// variable has a fixed place. Memory that invocations share is sparse.
+//
+// Every scalar carries a [Taint]. What is not modelled is Unknown, never a
+// guess, and a run says where an unknown value would have decided something.
+package interp
+
+import (
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+)
+
+// Taint says what a value was computed from.
+type Taint uint32
+
+// The taints. Each bit from firstInput up stands for one [Input].
+const (
+	Unknown      Taint = 1 << iota
+	FromID             // which invocation this is
+	FromGroup          // which workgroup this is, or how many there are
+	FromSubgroup       // the subgroup size
+	FromSpec           // a specialization constant that is not pinned
+	FromBuffer         // the fill of buffers and images
+	Guarded            // it was set under a condition that depends on what was Chosen
+	firstInput
+
+	FromInput = ^(firstInput - 1)
+	// Chosen is what a run makes up, so that a real dispatch may never have it.
+	Chosen = FromBuffer | FromInput | Guarded
+)
+
+// slot is one scalar. Integers are zero-extended, and floats are their bits.
+type slot struct {
+	bits   uint64
+	taint  Taint
+	origin spirv.Index // the instruction that made it Unknown
+}
+
+func unknown(origin spirv.Index) slot { return slot{taint: Unknown, origin: origin} }
+
+// with adds what another value was computed from.
+func (s slot) with(other slot) slot {
+	return slot{s.bits, s.taint | other.taint, max(s.origin, other.origin)}
+}
+
+// Config is everything that a run takes from outside the module.
+type Config struct {
+	SubgroupSize uint32
+	Workgroup    [3]uint32 // the last of the dispatch
+	// Uniforms is the value of each [Input] that Inputs does not name.
+	Uniforms int64
+	Inputs   map[string]int64
+	Fill     Fill
+	// Contents, if set, gives the buffer at a binding of set 0, or for -1 the
+	// push constants, in place of all the above.
+	Contents map[int][]uint32
+
+	// Steps bounds the run. A step is about one instruction of one invocation.
+	Steps int64
+	// Enough, if not 0, ends the run after fewer steps unless it has taken an
+	// edge that Familiar lacks.
+	Enough   int64
+	Familiar []bool
+}
+
+// Fill is what the arrays of buffers hold at the start, and images.
+type Fill struct {
+	Kind  FillKind
+	Value int64 // for FillConstant
+}
+
+// FillKind is a pattern of numbers.
+type FillKind uint8
+
+// The patterns.
+const (
+	FillIndex  FillKind = iota // 0, 1, 2 and so on
+	FillRandom                 // below the workgroup's size, and the same in every run
+	FillConstant
+)
+
+// Observer is told of what invocations do together.
+type Observer interface {
+	// Access is called for each cell of shared memory that is read or written.
+	Access(a *Access)
+	// Sync is called for each invocation that runs a fence or a barrier, or an
+	// atomic that orders memory. Invocations that meet get the same instance.
+	Sync(invocation int, s *Sync, instance int32)
+	// Met is called when the whole workgroup has passed a barrier.
+	Met(s *Sync)
+}
+
+// Site is an instruction that accesses shared memory.
+type Site struct {
+	At            spirv.Index
+	Write, Atomic bool
+	// Private is set if, under the Vulkan memory model, no barrier orders it.
+	Private bool
+	// Coherent is set if it needs no barrier to be made available or visible
+	// to the workgroup, and CoherentInSubgroup likewise.
+	Coherent, CoherentInSubgroup bool
+}
+
+// Access is one invocation's access to one cell.
+type Access struct {
+	*Site
+	Invocation int
+	Class      spirv.Semantics
+	Address    Address
+	// Shadow is the observer's to use, for this cell.
+	Shadow *[2]int32
+	// Moment orders the access among those of other invocations; see [Run.Earlier].
+	Moment Moment
+	// Where is the taint of the address, and Why that of the control flow.
+	Where, Why Taint
+	// Value is what is written, if ValueKnown.
+	Value      uint32
+	ValueKnown bool
+}
+
+// Sync is a barrier, a fence or the ordering part of an atomic.
+type Sync struct {
+	At        spirv.Index
+	Waits     bool
+	Execution spirv.Scope
+	Memory    spirv.Scope
+	Semantics spirv.Semantics
+}
+
+// Obstacle is something that a run could not follow.
+type Obstacle struct {
+	At     spirv.Index
+	Reason string
+	// Origin is the instruction whose value is missing, or 0.
+	Origin spirv.Index
+	// Avoidable is set if other inputs might not meet it.
+	Avoidable bool
+}
+
+func (o *Obstacle) Error() string { return o.Reason }
+
+// Divergence is a workgroup barrier that one invocation reached without another.
+type Divergence struct {
+	At               spirv.Index
+	Arrives, Missing int
+	// Elsewhere is the barrier at which Missing waits instead, or 0 if it has ended.
+	Elsewhere spirv.Index
+}

@@ -1,0 +1,258 @@
+package interp
+
+import (
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+)
+
+// memory compiles an instruction that makes or follows a pointer. A private
+// pointer is a register's number; any other is an [Address].
+func (c *compiler) memory(in spirv.Inst) bool {
+	switch op := in.Op(); {
+	case op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain:
+		c.chain(in)
+	case op == grammar.OpLoad:
+		return c.load(in, c.register(in), c.slots(in), in.Def(2))
+	case op == grammar.OpStore:
+		return c.store(in, in.Def(0), c.register(in.Def(1)), c.slots(in.Def(1)))
+	case op == grammar.OpCopyMemory:
+		n := c.pointee(in.Def(1)).slots
+		through := c.allocate(n, in.Index())
+		return c.load(in, through, n, in.Def(1)) && c.store(in, in.Def(0), through, n)
+	case op == grammar.OpArrayLength:
+		c.size(in, in.Def(2), ".length")
+	case op.Class() == grammar.ClassAtomic:
+		return c.atomic(in)
+	default:
+		return false
+	}
+	return true
+}
+
+// step is an index that is not a constant.
+type step struct {
+	index          register
+	bits           uint8
+	length, stride int64
+}
+
+func (c *compiler) chain(in spirv.Inst) {
+	base, private := in.Def(2), isPrivate(in.Def(2))
+	s, offset := c.pointee(base), int64(0)
+	var steps []step
+	for arg := 3; arg < len(in.Args()); arg++ {
+		index := in.Def(arg)
+		number, constant := index.Uint()
+		part := s.part(int64(min(number, huge)))
+		switch {
+		case s.kind != composite: // into a cooperative matrix
+			return
+		case s.element != nil && (!constant || number >= uint64(s.length) || c.isDescriptorArray(base, arg)):
+			st := step{c.register(index), c.shapeOf(index.Type()).bits, s.length, s.stride}
+			if private {
+				st.stride = s.element.slots
+			} else if c.isDescriptorArray(base, arg) {
+				st.length, st.stride = maxDescriptors, 1<<offsetBits
+			}
+			steps = append(steps, st)
+		case private:
+			offset += part.slot
+		default:
+			offset += part.offset
+		}
+		s = part.shape
+	}
+	c.pointees[in.Index()] = s
+	dst, src, outside := c.register(in), c.register(base), unknown(in.Index())
+	if first, fixed := c.variables[base.Index()]; fixed && steps == nil && c.failure == nil {
+		c.variables[in.Index()] = first + register(offset)
+		c.template[dst] = slot{bits: uint64(first) + uint64(offset)}
+		return
+	}
+	c.closure(in, int64(len(steps)), func(_ *Run, inv *invocation) {
+		p := inv.regs[src]
+		p.bits += uint64(offset)
+		for _, st := range steps {
+			index := inv.regs[st.index]
+			p = p.with(index)
+			switch i := signExtend(index.bits, st.bits); {
+			case index.taint&Unknown != 0:
+			case i < 0 || st.length != 0 && i >= st.length || st.length == 0 && i >= 1<<offsetBits/max(st.stride, 1):
+				p = p.with(outside)
+			default:
+				p.bits += uint64(i * st.stride)
+			}
+		}
+		inv.regs[dst] = p
+	})
+}
+
+// isDescriptorArray reports whether an index picks one of several buffers or images.
+func (c *compiler) isDescriptorArray(base spirv.Inst, arg int) bool {
+	class, _, _ := program.Pointee(base)
+	return arg == 3 && base.Op() == grammar.OpVariable && isDescriptor(class) && c.pointee(base).array
+}
+
+// variableOf returns the registers of the private variable that a pointer is
+// into, or none if that is not known.
+func (c *compiler) variableOf(def spirv.Inst) (span [2]register) {
+	root := c.p.Def(c.accesses.Root(def))
+	if first, ok := c.variables[root.Index()]; ok && root.Exists() {
+		return [2]register{first, first + register(min(c.pointee(root).slots, maxWork))}
+	}
+	return span
+}
+
+// spoiler returns what to do when in writes through a private pointer to no known place.
+func (c *compiler) spoiler(def, in spirv.Inst) func(*Run, *invocation, slot) {
+	span := c.variableOf(def)
+	return func(r *Run, inv *invocation, why slot) {
+		if span[1] == 0 {
+			r.halt(inv, r.missing(in.Index(), "an address", why))
+		}
+		r.spoil(inv, span, why)
+	}
+}
+
+func (c *compiler) load(in spirv.Inst, dst register, n int64, def spirv.Inst) bool {
+	class, typ, _ := program.Pointee(def)
+	s, src := c.pointee(def), c.register(def)
+	first, fixed := c.variables[def.Index()]
+	switch {
+	case !typ.Exists() || s.slots != n:
+		return false
+	case fixed:
+		c.move(dst, first, n)
+	case isPrivate(def):
+		c.closure(in, n, func(_ *Run, inv *invocation) {
+			p := inv.regs[src]
+			for k := range register(n) {
+				if inv.regs[dst+k] = p; inv.holds(p, n) {
+					inv.regs[dst+k] = inv.regs[register(p.bits)+k].with(p)
+				}
+			}
+		})
+	case class == grammar.StorageClassUniformConstant && n == 1: // an image is its own address
+		c.move(dst, src, 1)
+	default:
+		site, leaves := c.site(in, false), c.leaves(s)
+		c.closure(in, 2*n, func(r *Run, inv *invocation) {
+			for k, l := range leaves {
+				inv.regs[dst+register(k)] = r.read(inv, site, inv.regs[src], l)
+			}
+		})
+	}
+	return true
+}
+
+// holds reports whether a private pointer is to n of the invocation's registers.
+func (inv *invocation) holds(p slot, n int64) bool {
+	return p.taint&Unknown == 0 && p.bits <= uint64(int64(len(inv.regs))-n)
+}
+
+func (c *compiler) store(in, def spirv.Inst, src register, n int64) bool {
+	_, typ, _ := program.Pointee(def)
+	s, dst := c.pointee(def), c.register(def)
+	first, fixed := c.variables[def.Index()]
+	switch {
+	case !typ.Exists() || s.slots != n:
+		return false
+	case fixed:
+		c.emit(op{code: opAssign, dst: first, a: src, n: int32(min(n, maxWork))})
+	case isPrivate(def):
+		spoil := c.spoiler(def, in)
+		c.closure(in, n, func(r *Run, inv *invocation) {
+			p := inv.regs[dst]
+			if !inv.holds(p, n) {
+				spoil(r, inv, p.with(slot{taint: Unknown}))
+				return
+			}
+			p.taint |= inv.control
+			for k := range register(n) {
+				inv.regs[register(p.bits)+k] = inv.regs[src+k].with(p)
+			}
+		})
+	default:
+		site, leaves := c.site(in, true), c.leaves(s)
+		c.noteWrite(def)
+		c.closure(in, 2*n, func(r *Run, inv *invocation) {
+			for k, l := range leaves {
+				r.write(inv, site, inv.regs[dst], l, inv.regs[src+register(k)])
+			}
+		})
+	}
+	return true
+}
+
+// site reads an access's memory or image operands.
+func (c *compiler) site(in spirv.Inst, write bool) *Site {
+	s := &Site{At: in.Index(), Write: write, Atomic: in.Op().Class() == grammar.ClassAtomic}
+	if s.Atomic || !c.p.VulkanModel() {
+		s.Coherent, s.CoherentInSubgroup = true, true
+		return s
+	}
+	s.Private = true
+	for o := range in.Operands() {
+		switch o.Kind {
+		case grammar.KindMemoryAccess:
+			s.Private = s.Private && grammar.MemoryAccess(o.Word)&grammar.MemoryAccessNonPrivatePointer == 0
+		case grammar.KindImageOperands:
+			s.Private = grammar.ImageOperands(o.Word)&grammar.ImageOperandsNonPrivateTexel == 0
+		case grammar.KindIdScope:
+			scope, _ := syncrules.Value(in.Def(o.Arg))
+			s.CoherentInSubgroup = spirv.Scope(scope) != spirv.Invocation
+			s.Coherent = s.CoherentInSubgroup && spirv.Scope(scope) != spirv.Subgroup
+		}
+	}
+	return s
+}
+
+func (c *compiler) atomic(in spirv.Inst) bool {
+	op, first, dst := in.Op(), 0, register(0)
+	if op.HasResult() {
+		first, dst = 2, c.register(in)
+	}
+	def, combine := in.Def(first), combiner(op)
+	l := leaf{shape: c.pointee(def)}
+	if isPrivate(def) || l.bits == 0 || combine == nil && op != grammar.OpAtomicLoad {
+		return false
+	}
+	compares := op == grammar.OpAtomicCompareExchange || op == grammar.OpAtomicCompareExchangeWeak
+	var operand, comparator register // register 0 holds a known zero
+	if last := len(in.Args()) - 1; compares {
+		operand, comparator = c.register(in.Def(last-1)), c.register(in.Def(last))
+	} else if last == first+3 {
+		operand = c.register(in.Def(last))
+	}
+	scope, _ := syncrules.Value(in.Def(first + 1))
+	semantics, _ := syncrules.Value(in.Def(first + 2))
+	sync := &Sync{At: in.Index(), Memory: spirv.Scope(scope), Semantics: spirv.Semantics(semantics)}
+	reading, writing, target, missing := c.site(in, false), c.site(in, true), c.register(def), unknown(in.Index())
+	if combine != nil {
+		c.noteWrite(def)
+	}
+	c.closure(in, syncCost, func(r *Run, inv *invocation) {
+		p, value := inv.regs[target], inv.regs[operand]
+		if dst != 0 {
+			old := r.read(inv, reading, p, l)
+			old.taint |= FromID // each gets another result
+			inv.regs[dst] = old
+			if expected := inv.regs[comparator]; compares && (old.taint|expected.taint)&Unknown != 0 {
+				value = value.with(old).with(expected)
+			} else if compares && old.bits != expected.bits {
+				value = old
+			} else if combine != nil && op != grammar.OpAtomicExchange {
+				value = combine.apply(old, value, l.bits, missing)
+			}
+		}
+		if sync.Semantics.Order() != 0 {
+			r.observer.Sync(inv.index, sync, r.instances)
+		}
+		if combine != nil {
+			r.write(inv, writing, p, l, value)
+		}
+	})
+	return true
+}

@@ -1,0 +1,334 @@
+package interp
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+)
+
+// quantum is how many steps an invocation runs before the next has a turn, so
+// that one that spins does not starve the one that it waits for.
+const quantum = 4096
+
+// Run is one execution of a workgroup, and afterwards what came of it.
+type Run struct {
+	*Shader
+	Steps int64
+	// Finished is set if every invocation ended, and Cut if the run had had [Config.Enough].
+	Finished, Cut bool
+	Obstacles     []Obstacle
+	Divergences   []Divergence
+	// Used is what decided any branch, or any address of memory that is written.
+	Used Taint
+	// Taken says which of the shader's edges were, and Reached which barriers.
+	Taken   []bool
+	Reached map[spirv.Index]bool
+
+	config      Config
+	observer    Observer
+	invocations []invocation
+	instances   int32 // of barriers so far
+	novel       bool  // it has taken an edge that is not Familiar
+	operands    operands
+	moments     []level
+
+	decidedBy []Taint   // by address: what a branch's condition came from
+	compared  [][2]slot // by address: the last operands that came from inputs
+	memory
+}
+
+type state uint8
+
+const (
+	running state = iota
+	waitingForSubgroup
+	waitingForWorkgroup
+	ended
+	halted // at an obstacle
+)
+
+type invocation struct {
+	index   int
+	regs    []slot
+	pc      address
+	state   state
+	control Taint   // Guarded, if being here depends on what was chosen
+	nest    []level // the calls and loops that it is in, outermost first
+}
+
+// level is a call or one iteration of a loop.
+type level struct {
+	pc        address
+	iteration int32
+	// node is its place in Run.moments, if it has one. There it is the parent's.
+	node    int32
+	control Taint // the caller's
+	call    bool
+}
+
+// wait is an operation that invocations carry out together.
+type wait struct {
+	state state
+	sync  *Sync                     // for a barrier
+	run   func(*Run, []*invocation) // for a subgroup operation
+}
+
+// Start prepares a run, so that an observer can refer to it.
+func (s *Shader) Start(config Config) *Run {
+	n := s.Invocations()
+	r := &Run{
+		Shader: s, config: config, Steps: int64(n*len(s.template)/4 + len(s.code)), invocations: make([]invocation, n),
+		Taken: make([]bool, len(s.edges)), Reached: map[spirv.Index]bool{}, moments: make([]level, 1),
+		decidedBy: make([]Taint, len(s.code)), compared: make([][2]slot, len(s.code)), memory: newMemory(),
+	}
+	regs := slices.Repeat(s.template, n)
+	for i := range r.invocations {
+		r.invocations[i] = invocation{index: i, regs: regs[i*len(s.template):][:len(s.template)], pc: s.starts[s.entry]}
+		r.setBuiltIns(&r.invocations[i])
+	}
+	return r
+}
+
+// Go runs the workgroup as far as it can.
+func (r *Run) Go(observer Observer) {
+	r.observer = observer
+	for {
+		busy := false
+		for subgroup := range slices.Chunk(r.invocations, int(r.config.SubgroupSize)) {
+			busy = r.advance(subgroup) || busy
+			if r.outOfSteps() {
+				return
+			}
+		}
+		if !busy && !r.meet() {
+			return
+		}
+	}
+}
+
+func (r *Run) outOfSteps() bool {
+	switch {
+	case r.Steps >= r.config.Steps || r.cells > maxCells:
+		at := r.p.Functions[r.entry].First
+		for _, inv := range r.invocations {
+			if inv.state == running && len(inv.nest) > 0 {
+				at = cmp.Or(r.code[inv.pc].at, at)
+			}
+		}
+		reason := fmt.Sprintf("the run did not end within %d steps", r.config.Steps)
+		if r.cells > maxCells {
+			reason = "the run touches too much memory"
+		}
+		r.note(Obstacle{At: at, Reason: reason, Avoidable: true})
+		return true
+	case r.config.Enough != 0 && r.Steps >= r.config.Enough && !r.novel:
+		r.Cut = true
+	}
+	return r.Cut
+}
+
+// advance gives each invocation of a subgroup a turn. Once none can go on, it
+// lets those that are furthest behind do their subgroup operation together,
+// which is how they would meet under maximal reconvergence.
+func (r *Run) advance(subgroup []invocation) (busy bool) {
+	var behind *invocation
+	stuck := false
+	for i := range subgroup {
+		inv := &subgroup[i]
+		if r.Steps++; inv.state == running {
+			r.execute(inv, r.Steps+quantum)
+		}
+		busy, stuck = busy || inv.state == running, stuck || inv.state == halted
+		if inv.state == waitingForSubgroup && (behind == nil || comparePlaces(inv, behind) < 0) {
+			behind = inv
+		}
+	}
+	if busy || stuck || behind == nil {
+		return busy
+	}
+	var together []*invocation
+	for i := range subgroup {
+		if inv := &subgroup[i]; inv.state == waitingForSubgroup && comparePlaces(inv, behind) == 0 {
+			together = append(together, inv)
+		}
+	}
+	r.release(together)
+	return true
+}
+
+// meet lets the workgroup past a barrier. It returns false if the run is over.
+func (r *Run) meet() bool {
+	var waiting []*invocation
+	for i := range r.invocations {
+		switch inv := &r.invocations[i]; inv.state {
+		case halted, waitingForSubgroup:
+			return false
+		case waitingForWorkgroup:
+			waiting = append(waiting, inv)
+		}
+	}
+	if r.Finished = waiting == nil; r.Finished {
+		return false
+	}
+	first := waiting[0]
+	for i := range r.invocations {
+		if other := &r.invocations[i]; other.state == ended || comparePlaces(first, other) != 0 {
+			r.diverged(first, other)
+			r.diverged(other, first)
+			return false
+		}
+	}
+	r.release(waiting)
+	r.observer.Met(r.code[first.pc-1].wait.sync)
+	return true
+}
+
+func (r *Run) diverged(arrives, missing *invocation) {
+	if arrives.state != waitingForWorkgroup {
+		return
+	}
+	d := Divergence{At: r.code[arrives.pc].at, Arrives: arrives.index, Missing: missing.index}
+	if missing.state == waitingForWorkgroup {
+		d.Elsewhere = r.code[missing.pc].at
+	}
+	r.Divergences, r.Reached[d.At] = append(r.Divergences, d), true
+}
+
+// syncCost covers what an observer keeps of each invocation's passage.
+const syncCost = 8
+
+func (r *Run) release(together []*invocation) {
+	w := r.code[together[0].pc].wait
+	if r.Steps += int64(len(together) * (syncCost + len(together[0].nest))); w.run != nil {
+		w.run(r, together)
+	} else {
+		r.instances++
+		r.Reached[w.sync.At] = true
+	}
+	for _, inv := range together {
+		if inv.pc, inv.state = inv.pc+1, running; w.sync != nil {
+			r.observer.Sync(inv.index, w.sync, r.instances)
+		}
+	}
+}
+
+func (c *compiler) barrier(in spirv.Inst) {
+	var values [3]uint32
+	n := len(in.Args())
+	for i := range n {
+		value, known := syncrules.Value(in.Def(i))
+		if !known {
+			c.unmodelled(in)
+			return
+		}
+		values[3-n+i] = value
+	}
+	s := &Sync{in.Index(), in.Op() == grammar.OpControlBarrier, spirv.Scope(values[0]), spirv.Scope(values[1]), spirv.Semantics(values[2])}
+	if s.Waits = s.Waits && s.Execution != spirv.Invocation; !s.Waits {
+		c.Subgroups = c.Subgroups || s.Memory == spirv.Subgroup
+		c.closure(in, syncCost, func(r *Run, inv *invocation) { r.observer.Sync(inv.index, s, r.instances) })
+		return
+	}
+	w := &wait{state: waitingForWorkgroup, sync: s}
+	if s.Execution == spirv.Subgroup {
+		w.state = waitingForSubgroup
+	}
+	c.Subgroups = c.Subgroups || s.Execution == spirv.Subgroup || s.Memory == spirv.Subgroup
+	c.Barriers = append(c.Barriers, in.Index())
+	c.emit(op{code: opWait, wait: w, at: in.Index()})
+}
+
+// comparePlaces orders two invocations by how far they have come. They are
+// equal only at the same dynamic instance of one instruction.
+func comparePlaces(a, b *invocation) int { return compareNests(a.nest, b.nest, a.pc, b.pc) }
+
+func compareNests(a, b []level, pcA, pcB address) int {
+	for i := 0; ; i++ {
+		x, y := level{pc: pcA, iteration: -1}, level{pc: pcB, iteration: -1}
+		if i < len(a) {
+			x = a[i]
+		}
+		if i < len(b) {
+			y = b[i]
+		}
+		if order := cmp.Or(cmp.Compare(x.pc, y.pc), cmp.Compare(x.iteration, y.iteration)); order != 0 || i >= len(a) {
+			return order
+		}
+	}
+}
+
+// Moment is a dynamic instance of an instruction.
+type Moment struct {
+	nest int32
+	pc   address
+}
+
+// moment records the levels that have changed since the invocation last asked.
+func (r *Run) moment(inv *invocation) Moment {
+	known := len(inv.nest)
+	for known > 0 && inv.nest[known-1].node == 0 {
+		known--
+	}
+	node := int32(0)
+	if known > 0 {
+		node = inv.nest[known-1].node
+	}
+	for i := known; i < len(inv.nest); i++ {
+		r.moments = append(r.moments, level{pc: inv.nest[i].pc, iteration: inv.nest[i].iteration, node: node})
+		node = int32(len(r.moments) - 1)
+		inv.nest[i].node = node
+		r.Steps += 4
+	}
+	return Moment{node, inv.pc - 1}
+}
+
+// Earlier reports whether a comes before b in the order of the program.
+func (r *Run) Earlier(a, b Moment) bool {
+	nest := func(m Moment) (levels []level) {
+		for node := m.nest; node != 0; node = r.moments[node].node {
+			levels = append(levels, r.moments[node])
+		}
+		slices.Reverse(levels)
+		return levels
+	}
+	return compareNests(nest(a), nest(b), a.pc, b.pc) < 0
+}
+
+func (r *Run) note(o Obstacle) {
+	if len(r.Obstacles) < 16 && !slices.Contains(r.Obstacles, o) {
+		r.Obstacles = append(r.Obstacles, o)
+	}
+}
+
+// halt stops an invocation. The others go on as far as they can without it.
+func (r *Run) halt(inv *invocation, o Obstacle) {
+	inv.state = halted
+	r.note(o)
+}
+
+// missing explains that an unknown value would decide what.
+func (r *Run) missing(at spirv.Index, what string, value slot) Obstacle {
+	r.Used |= value.taint
+	o := Obstacle{At: at, Origin: value.origin, Avoidable: true}
+	switch origin := r.p.Inst(value.origin); origin.Op() {
+	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpVectorExtractDynamic:
+		o.Reason = what + " depends on an index that is out of range"
+	case grammar.OpUDiv, grammar.OpSDiv, grammar.OpUMod, grammar.OpSMod, grammar.OpSRem:
+		o.Reason = what + " depends on a division by zero"
+	case grammar.OpShiftLeftLogical, grammar.OpShiftRightLogical, grammar.OpShiftRightArithmetic:
+		o.Reason = what + " depends on a shift by the whole width or more"
+	case grammar.OpVariable, grammar.OpUndef:
+		o.Reason = what + " depends on a value that has not been set"
+	default:
+		name := origin.Op().String()
+		if ext, ok := origin.ExtSet().Instruction(origin.Arg(3)); ok {
+			name = ext.Name
+		}
+		o.Reason, o.Avoidable = what+" depends on a result of "+name+" that is not modelled", false
+	}
+	return o
+}

@@ -1,0 +1,225 @@
+package interp
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+)
+
+// A subgroup is a run of consecutive LocalInvocationIndex values.
+
+// lanes is the active invocations of a subgroup, in order.
+type lanes struct {
+	active []*invocation
+	size   int
+}
+
+func (l lanes) of(inv *invocation) int { return inv.index % l.size }
+
+func (l lanes) find(lane uint64) *invocation {
+	for _, inv := range l.active {
+		if uint64(l.of(inv)) == lane {
+			return inv
+		}
+	}
+	return nil
+}
+
+// laneFunc returns component k of one invocation's result.
+type laneFunc func(l lanes, inv *invocation, k register) slot
+
+// subgroup compiles a subgroup operation.
+func (c *compiler) subgroup(in spirv.Inst) bool {
+	if in.Op().Class() != grammar.ClassNonUniform {
+		return false
+	}
+	scope, _ := syncrules.Value(in.Def(2))
+	f := c.laneFunc(in)
+	if c.Subgroups = true; f == nil || spirv.Scope(scope) != spirv.Subgroup {
+		return false
+	}
+	dst, n := c.register(in), register(min(c.slots(in), maxWork))
+	c.emit(op{code: opWait, at: in.Index(), wait: &wait{state: waitingForSubgroup, run: func(r *Run, active []*invocation) {
+		l := lanes{active, int(r.config.SubgroupSize)}
+		r.Steps += int64(len(active)*len(active)) * int64(n) / 2
+		for _, inv := range active {
+			for k := range n {
+				inv.regs[dst+k] = f(l, inv, k).with(slot{taint: FromID | FromSubgroup})
+			}
+		}
+	}}})
+	return true
+}
+
+func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
+	op, missing := in.Op(), unknown(in.Index())
+	switch op {
+	case grammar.OpGroupNonUniformElect:
+		return func(l lanes, inv *invocation, _ register) slot { return slot{bits: truth(inv == l.active[0])} }
+	case grammar.OpGroupNonUniformAll, grammar.OpGroupNonUniformAny:
+		return c.reduction(in, in.Def(3), grammar.GroupOperationReduce)
+	case grammar.OpGroupNonUniformAllEqual:
+		value, n := c.register(in.Def(3)), register(min(c.slots(in.Def(3)), 16))
+		return func(l lanes, inv *invocation, _ register) slot {
+			equal := slot{bits: 1}
+			for _, other := range l.active {
+				for k := range n {
+					equal.bits &= truth(other.regs[value+k].bits == inv.regs[value+k].bits)
+					equal = equal.with(other.regs[value+k])
+				}
+			}
+			return equal
+		}
+	case grammar.OpGroupNonUniformBallot:
+		value := c.register(in.Def(3))
+		return func(l lanes, _ *invocation, k register) (word slot) {
+			for _, other := range l.active {
+				if lane := l.of(other); lane/32 == int(k) {
+					word.bits |= other.regs[value].bits << (lane % 32)
+					word = word.with(other.regs[value])
+				}
+			}
+			return word
+		}
+	case grammar.OpGroupNonUniformInverseBallot, grammar.OpGroupNonUniformBallotBitExtract, grammar.OpGroupNonUniformBallotBitCount,
+		grammar.OpGroupNonUniformBallotFindLSB, grammar.OpGroupNonUniformBallotFindMSB:
+		return c.readBallot(in)
+	}
+	if combiner(op) != nil {
+		return c.reduction(in, in.Def(4), grammar.GroupOperation(in.Arg(3)))
+	}
+	source := sourceLane(op)
+	if source == nil || c.slots(in.Def(3)) != c.slots(in) {
+		return nil
+	}
+	value, operand := c.register(in.Def(3)), register(0)
+	if len(in.Args()) > 4 {
+		operand = c.register(in.Def(4))
+	}
+	return func(l lanes, inv *invocation, k register) slot {
+		x := inv.regs[operand]
+		if from := l.find(source(uint64(l.of(inv)), uint64(l.of(l.active[0])), x.bits)); from != nil {
+			return from.regs[value+k].with(x)
+		}
+		return missing.with(x)
+	}
+}
+
+// sourceLane returns where an operation that moves values takes each from.
+func sourceLane(op grammar.Op) func(own, first, operand uint64) uint64 {
+	switch op {
+	case grammar.OpGroupNonUniformBroadcastFirst:
+		return func(_, first, _ uint64) uint64 { return first }
+	case grammar.OpGroupNonUniformBroadcast, grammar.OpGroupNonUniformShuffle:
+		return func(_, _, lane uint64) uint64 { return lane }
+	case grammar.OpGroupNonUniformShuffleXor:
+		return func(own, _, mask uint64) uint64 { return own ^ mask }
+	case grammar.OpGroupNonUniformShuffleUp:
+		return func(own, _, delta uint64) uint64 { return own - delta }
+	case grammar.OpGroupNonUniformShuffleDown:
+		return func(own, _, delta uint64) uint64 { return own + delta }
+	case grammar.OpGroupNonUniformQuadBroadcast:
+		return func(own, _, index uint64) uint64 { return own&^3 + index }
+	case grammar.OpGroupNonUniformQuadSwap:
+		return func(own, _, direction uint64) uint64 { return own ^ (direction + 1) }
+	}
+	return nil
+}
+
+// contributes reports whether a lane's value is part of another's result.
+func contributes(kind grammar.GroupOperation, lane, to, cluster int) bool {
+	switch kind {
+	case grammar.GroupOperationInclusiveScan:
+		return lane <= to
+	case grammar.GroupOperationExclusiveScan:
+		return lane < to
+	case grammar.GroupOperationClusteredReduce:
+		return lane/cluster == to/cluster
+	}
+	return true
+}
+
+func (c *compiler) reduction(in, def spirv.Inst, kind grammar.GroupOperation) laneFunc {
+	s, value, missing := c.shapeOf(in.Type()).scalar(), c.register(def), unknown(in.Index())
+	if kind > grammar.GroupOperationClusteredReduce || c.slots(def) != c.slots(in) || s.bits == 0 {
+		return nil
+	}
+	combine, start, cluster := combiner(in.Op()), identity(in, s), register(0)
+	if kind == grammar.GroupOperationClusteredReduce {
+		cluster = c.register(in.Def(5))
+	}
+	return func(l lanes, inv *invocation, k register) slot {
+		total, size := start, int(max(1, min(inv.regs[cluster].bits, 128)))
+		for _, other := range l.active {
+			if contributes(kind, l.of(other), l.of(inv), size) {
+				total = combine.apply(total, other.regs[value+k], s.bits, missing)
+			}
+		}
+		return total
+	}
+}
+
+func identity(in spirv.Inst, s *shape) slot {
+	switch in.Op() {
+	case grammar.OpGroupNonUniformIMul, grammar.OpGroupNonUniformLogicalAnd, grammar.OpGroupNonUniformAll:
+		return slot{bits: 1}
+	case grammar.OpGroupNonUniformUMin, grammar.OpGroupNonUniformBitwiseAnd:
+		return slot{bits: mask(s.bits)}
+	case grammar.OpGroupNonUniformSMin:
+		return slot{bits: mask(s.bits) >> 1}
+	case grammar.OpGroupNonUniformSMax:
+		return slot{bits: 1 << (s.bits - 1)}
+	case grammar.OpGroupNonUniformFMul:
+		return floatSlot(1, s, in.Index())
+	case grammar.OpGroupNonUniformFMin:
+		return floatSlot(math.Inf(1), s, in.Index())
+	case grammar.OpGroupNonUniformFMax:
+		return floatSlot(math.Inf(-1), s, in.Index())
+	}
+	return slot{}
+}
+
+// readBallot compiles the operations that look at the bits of one invocation's ballot.
+func (c *compiler) readBallot(in spirv.Inst) laneFunc {
+	op, def, kind, index := in.Op(), in.Def(3), grammar.GroupOperationReduce, register(0)
+	switch op {
+	case grammar.OpGroupNonUniformBallotBitCount:
+		def, kind = in.Def(4), grammar.GroupOperation(in.Arg(3))
+	case grammar.OpGroupNonUniformBallotBitExtract:
+		index = c.register(in.Def(4))
+	}
+	if c.slots(def) != 4 || kind > grammar.GroupOperationExclusiveScan {
+		return nil
+	}
+	ballot, missing := c.register(def), unknown(in.Index())
+	return func(l lanes, inv *invocation, _ register) slot {
+		var set [2]uint64
+		result := slot{}.with(inv.regs[index])
+		for lane := range l.size {
+			word := inv.regs[ballot+register(lane/32)]
+			if result = result.with(word); contributes(kind, lane, l.of(inv), 1) {
+				set[lane/64] |= word.bits >> (lane % 32) & 1 << (lane % 64)
+			}
+		}
+		switch at := inv.regs[index].bits; {
+		case op == grammar.OpGroupNonUniformInverseBallot:
+			result.bits = set[l.of(inv)/64] >> (l.of(inv) % 64) & 1
+		case op == grammar.OpGroupNonUniformBallotBitCount:
+			result.bits = uint64(bits.OnesCount64(set[0]) + bits.OnesCount64(set[1]))
+		case op == grammar.OpGroupNonUniformBallotBitExtract && at < uint64(l.size):
+			result.bits = set[at/64] >> (at % 64) & 1
+		case op == grammar.OpGroupNonUniformBallotBitExtract || set == [2]uint64{}:
+			return result.with(missing)
+		case op == grammar.OpGroupNonUniformBallotFindLSB:
+			half := truth(set[0] == 0)
+			result.bits = 64*half + uint64(bits.TrailingZeros64(set[half]))
+		default:
+			half := truth(set[1] != 0)
+			result.bits = 64*half + uint64(bits.Len64(set[half])-1)
+		}
+		return result
+	}
+}

@@ -1,0 +1,332 @@
+package races
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
+)
+
+const (
+	// runsPerModule is how many runs' worth of steps a whole module gets.
+	runsPerModule = 4
+	// maxHinted is how many runs an entry point gets to reach what the usual inputs do not.
+	maxHinted = 48
+	// enough is how many steps a further run gets to show that it goes anywhere new.
+	enough = 1 << 20
+)
+
+// finder gathers the results of a module's runs.
+type finder struct {
+	uniform.Input
+	opts   Options
+	steps  int64 // that are left
+	result Result
+	races  map[pair]int // their places in result
+	noted  map[interp.Obstacle]bool
+}
+
+// Find runs each entry point of a module that is sound and has no recursion.
+func Find(in uniform.Input, opts Options) *Result {
+	opts.steps = min(cmp.Or(opts.steps, defaultSteps), 1<<60)
+	f := &finder{
+		Input: in, opts: opts, steps: runsPerModule * opts.steps, races: map[pair]int{}, noted: map[interp.Obstacle]bool{},
+		result: Result{Divergences: map[spirv.Index]Divergence{}},
+	}
+	done := map[program.FuncID]bool{}
+	for _, entry := range in.Program.Entries {
+		switch {
+		case entry.Func == program.NoFunc || done[entry.Func] || !uniform.InWorkgroups(in.Program, entry.Func):
+		case entry.Stage == grammar.ExecutionModelKernel || entry.Stage == grammar.ExecutionModelTessellationControl:
+			f.note(interp.Obstacle{At: entry.At, Reason: "a " + entry.Stage.String() + " entry point cannot be run"})
+		case f.steps <= 0:
+			f.note(interp.Obstacle{At: entry.At, Reason: "the steps ran out before this entry point and those after it"})
+			return &f.result
+		default:
+			done[entry.Func] = true
+			f.entry(entry)
+		}
+	}
+	return &f.result
+}
+
+func (f *finder) note(o interp.Obstacle) {
+	if !f.noted[o] && len(f.noted) < maxRaces {
+		f.noted[o], f.result.Obstacles = true, append(f.result.Obstacles, o)
+	}
+}
+
+// entry searches with each choice of specialization constants until one gives a complete run.
+func (f *finder) entry(entry program.Entry) {
+	var s *search
+	for _, spec := range specChoices(f.Program, entry, f.opts.spec) {
+		shader, err := interp.Compile(f.Program, f.Graph, f.Accesses(), entry, spec)
+		f.steps -= shader.Cost
+		if obstacle, ok := errors.AsType[*interp.Obstacle](err); ok {
+			f.note(*obstacle)
+			return
+		}
+		s = &search{finder: f, shader: shader, spec: spec, reached: map[spirv.Index]bool{}}
+		if s.explore(); s.complete != nil || f.steps <= 0 {
+			break
+		}
+	}
+	s.reportGaps()
+}
+
+// specChoices returns the specialization constants to try. The defaults do,
+// except that a workgroup size is often left at 1 for the application to set,
+// and a single invocation races with nobody.
+func specChoices(p *program.Program, entry program.Entry, pinned map[uint32]interp.Constant) []map[uint32]interp.Constant {
+	var open []uint32
+	for _, extent := range p.WorkgroupSize(entry.Func) {
+		size := uint64(extent.Size)
+		if def, d := p.Def(extent.From), p.Decorations(extent.From); d.Is(program.HasSpecID) {
+			size = uint64(def.Arg(2))
+			if given, ok := pinned[d.SpecID]; ok {
+				size = given.Int
+			} else {
+				open = append(open, d.SpecID)
+			}
+		}
+		if size > 1 {
+			open = nil
+			break
+		}
+	}
+	if open == nil {
+		return []map[uint32]interp.Constant{pinned}
+	}
+	sizes := []uint64{64, 16, 4}
+	// The source may declare the same constant again, with the default that it means.
+	for in := range p.Range(0, p.Globals) {
+		if in.Op() != grammar.OpSpecConstant || in.Arg(2) <= 1 {
+			continue
+		}
+		if d := p.Decorations(in.Result()); d.Is(program.HasSpecID) && d.SpecID == open[0] {
+			sizes = []uint64{uint64(in.Arg(2))}
+		}
+	}
+	var choices []map[uint32]interp.Constant
+	for _, size := range sizes {
+		choices = append(choices, with(pinned, open[0], interp.Constant{Int: size, Float: float64(size), Guessed: true}))
+	}
+	return choices
+}
+
+// search is the runs of one entry point.
+type search struct {
+	*finder
+	shader *interp.Shader
+	spec   map[uint32]interp.Constant
+
+	trials []trial
+	// taken holds the edges of any run, and complete those of the runs that
+	// met no obstacle. It is nil until there is one.
+	taken, complete []bool
+	reached         map[spirv.Index]bool
+	undecided       interp.Taint
+	diverged        bool
+}
+
+// trial is a run, less its memory.
+type trial struct {
+	config    interp.Config
+	steps     int64
+	taken     []bool
+	used      interp.Taint
+	hints     []interp.Hint
+	obstacles []interp.Obstacle
+}
+
+// explore runs the usual inputs, and then follows hints towards the edges that they miss.
+func (s *search) explore() {
+	// Small uniforms first, as that run is the likeliest to end. One more than
+	// the workgroup's size then leaves a ragged edge, and the last is roomy.
+	n := int64(s.shader.Invocations())
+	usual := []interp.Config{
+		{Uniforms: 2, Fill: interp.Fill{Kind: interp.FillIndex}},
+		{Uniforms: n + 1, Fill: interp.Fill{Kind: interp.FillRandom}},
+		{Uniforms: 4 * n, Fill: interp.Fill{Kind: interp.FillConstant}, Workgroup: [3]uint32{1, min(s.shader.Size[1]-1, 1), 0}},
+		{Uniforms: 1, Fill: interp.Fill{Kind: interp.FillConstant, Value: 1}},
+	}
+	for _, size := range []uint32{32, 4, 64} {
+		for _, config := range usual {
+			config.SubgroupSize = size
+			s.try(config, enough)
+		}
+	}
+	for i, left := 0, maxHinted; i < len(s.trials); i++ {
+		from := s.trials[i]
+		for _, hint := range from.hints {
+			if left == 0 || s.taken[hint.Edge] {
+				continue
+			}
+			config := from.config
+			if hint.Input == "" {
+				config.Fill = interp.Fill{Kind: interp.FillConstant, Value: hint.Value}
+			} else {
+				config.Inputs = with(config.Inputs, hint.Input, hint.Value)
+			}
+			if s.try(config, 2*from.steps) {
+				left--
+			}
+		}
+	}
+}
+
+// try runs a configuration, unless an earlier run differs from it only in what made no difference.
+func (s *search) try(config interp.Config, enough int64) (ran bool) {
+	config = s.opts.pin(config)
+	if s.steps <= 0 && s.trials != nil || slices.ContainsFunc(s.trials, func(t trial) bool { return alike(t.config, config, t.used) }) {
+		return false
+	}
+	if config.Steps = s.opts.steps; s.complete != nil {
+		config.Enough, config.Familiar = enough, s.complete
+	}
+	run := s.shader.Start(config)
+	d := newDetector(run, config.SubgroupSize, s.Program.VulkanModel())
+	run.Go(d)
+	s.steps -= run.Steps
+	if s.shader.Subgroups {
+		run.Used |= interp.FromSubgroup
+	}
+	s.collect(run, d, config)
+
+	s.taken = union(s.taken, run.Taken)
+	if len(run.Obstacles) == 0 && (run.Finished || run.Cut) {
+		s.complete = union(s.complete, run.Taken)
+	}
+	maps.Copy(s.reached, run.Reached)
+	s.undecided |= run.Undecided(s.taken)
+	s.trials = append(s.trials, trial{config, run.Steps, run.Taken, run.Used, run.Hints(s.taken), run.Obstacles})
+	return true
+}
+
+func union(into, edges []bool) []bool {
+	if into == nil {
+		into = make([]bool, len(edges))
+	}
+	for i, taken := range edges {
+		into[i] = into[i] || taken
+	}
+	return into
+}
+
+func alike(a, b interp.Config, used interp.Taint) bool {
+	return (used&interp.FromSubgroup == 0 || a.SubgroupSize == b.SubgroupSize) &&
+		(used&interp.FromGroup == 0 || a.Workgroup == b.Workgroup) &&
+		(used&interp.FromBuffer == 0 || a.Fill == b.Fill) &&
+		(used&interp.FromInput == 0 || a.Uniforms == b.Uniforms && maps.Equal(a.Inputs, b.Inputs))
+}
+
+// pin overrides a configuration with what the user has fixed.
+func (o Options) pin(c interp.Config) interp.Config {
+	c.SubgroupSize = cmp.Or(o.subgroupSize, c.SubgroupSize)
+	c.Workgroup, c.Uniforms, c.Fill = *cmp.Or(o.workgroup, &c.Workgroup), *cmp.Or(o.uniforms, &c.Uniforms), *cmp.Or(o.fill, &c.Fill)
+	for name, value := range o.inputs {
+		c.Inputs = with(c.Inputs, name, value)
+	}
+	return c
+}
+
+// replay returns the options that make a run again: those of its inputs that decided anything.
+func (s *search) replay(run *interp.Run, config interp.Config) Options {
+	o := Options{spec: s.spec, inputs: map[string]int64{}}
+	if s.opts.steps != defaultSteps {
+		o.steps = s.opts.steps
+	}
+	if run.Used&interp.FromSubgroup != 0 {
+		o.subgroupSize = config.SubgroupSize
+	}
+	if run.Used&interp.FromGroup != 0 && config.Workgroup != [3]uint32{} { // the first is run first anyway
+		o.workgroup = &config.Workgroup
+	}
+	if run.Used&interp.FromBuffer != 0 {
+		o.fill = &config.Fill
+	}
+	// A few inputs are clearer by name. Many go by their common value.
+	inputs := slices.DeleteFunc(slices.Clone(run.Inputs), func(in interp.Input) bool { return run.Used&in.Taint == 0 })
+	if len(inputs) > 6 {
+		o.uniforms = &config.Uniforms
+	}
+	for _, in := range inputs {
+		if _, named := config.Inputs[in.Name]; named || o.uniforms == nil {
+			o.inputs[in.Name] = in.Value
+		}
+	}
+	return o
+}
+
+// collect adds a run's findings to the result.
+func (s *search) collect(run *interp.Run, d *detector, config interp.Config) {
+	used := s.replay(run, config)
+	side := func(a access) Side { return Side{a.At, s.shader.LocalID(int(a.invocation)), a.Write, a.Atomic} }
+	for _, key := range d.order {
+		c := d.found[key]
+		// Where made-up strides put two invocations' results in one place, their other accesses meet there too.
+		where := c.first.where | c.second.where
+		if (d.scatters[key[0]] || d.scatters[key[1]]) && where&interp.FromInput != 0 && where&interp.FromBuffer == 0 {
+			continue
+		}
+		race := Race{
+			First: side(c.first), Second: side(c.second), Class: c.class,
+			Fault: c.Fault, Barrier: c.barrier, Needs: c.needs, Doubt: c.doubt, Used: used,
+		}
+		race.Variable, race.Element = run.Name(c.address)
+		for _, constant := range s.spec {
+			if constant.Guessed {
+				race.Doubt = cmp.Or(race.Doubt, "it depends on the workgroup size, which is a guess")
+			}
+		}
+		if i, ok := s.races[key]; ok && gravity(race.Fault, race.Doubt) > gravity(s.result.Races[i].Fault, s.result.Races[i].Doubt) {
+			s.result.Races[i] = race
+		} else if !ok && len(s.races) < maxRaces {
+			s.races[key], s.result.Races = len(s.result.Races), append(s.result.Races, race)
+		}
+	}
+	for _, div := range run.Divergences {
+		if _, ok := s.result.Divergences[div.At]; !ok {
+			s.result.Divergences[div.At] = Divergence{s.shader.LocalID(div.Arrives), s.shader.LocalID(div.Missing), div.Elsewhere, used}
+		}
+		s.diverged = true
+	}
+	if d.undecided != nil {
+		s.note(*d.undecided)
+	}
+}
+
+// reportGaps says what the runs could not look at. An obstacle that other
+// inputs avoid is only the fault of the inputs, unless it hides code that no
+// complete run has seen.
+func (s *search) reportGaps() {
+	gaps := false
+	for _, t := range s.trials {
+		hides := s.complete == nil
+		for edge, taken := range t.taken {
+			hides = hides || taken && !s.complete[edge]
+		}
+		for _, o := range t.obstacles {
+			if hides || !o.Avoidable {
+				s.note(o)
+				gaps = true
+			}
+		}
+	}
+	// After a divergent barrier nothing is defined, and that has its own finding.
+	if gaps || s.diverged || s.undecided&(interp.Chosen|interp.FromSpec|interp.FromGroup) == 0 {
+		return
+	}
+	for _, at := range s.shader.Barriers {
+		if !s.reached[at] {
+			s.note(interp.Obstacle{At: at, Reason: "none of the inputs that were tried reaches this barrier", Avoidable: true})
+			return
+		}
+	}
+}

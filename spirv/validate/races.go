@@ -1,0 +1,203 @@
+package validate
+
+import (
+	"fmt"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+)
+
+// ran returns what running the module shows, which is nothing unless that is asked for.
+func (c *checker) ran() *races.Result {
+	if !c.opts.Races || c.facts.Analyzable() != nil {
+		return new(races.Result)
+	}
+	return c.facts.Races(races.Options(c.opts.Run))
+}
+
+func (c *checker) offset(at spirv.Index) int { return c.facts.Module().Inst(at).Offset() }
+
+func dataRace(c *checker) {
+	for _, race := range c.ran().Races {
+		if race.Fault != races.NoBarrier {
+			continue
+		}
+		f := c.raceFinding(race, fmt.Sprintf("%s on %s%s, with no barrier between the two invocations", hazard(race), race.Variable, race.Element))
+		f.Help = c.whereABarrierBelongs(race)
+		if !c.reportAs(severityOf(race), c.offset(race.Second.At), f) {
+			return
+		}
+	}
+}
+
+func barrierTooWeak(c *checker) {
+	var barriers map[int]barrier.Outcome
+	for _, race := range c.ran().Races {
+		if race.Fault == races.NoBarrier {
+			continue
+		}
+		if barriers == nil {
+			barriers = c.outcomesAtRaces()
+		}
+		b := barriers[c.offset(race.Barrier)]
+		f := c.raceFinding(race, fmt.Sprintf("%s does not order a %s on %s%s: %s", describe(b.Sync), hazard(race), race.Variable, race.Element, lack(race)))
+		f.Help = c.curedBy(race, b)
+		if !c.reportAs(severityOf(race), b.Offset, f) {
+			return
+		}
+	}
+}
+
+// outcomesAtRaces returns, by offset, what rewrite makes of the barriers that races blame.
+func (c *checker) outcomesAtRaces() map[int]barrier.Outcome {
+	outcomes := map[int]barrier.Outcome{}
+	for _, race := range c.ran().Races {
+		outcomes[c.offset(race.Barrier)] = barrier.Outcome{}
+	}
+	for o := range c.plan(barrier.Portable).Outcomes() {
+		if _, blamed := outcomes[o.Offset]; blamed {
+			outcomes[o.Offset] = o
+		}
+	}
+	return outcomes
+}
+
+// curedBy names the barrier that would do, and the way to get it.
+func (c *checker) curedBy(race races.Race, b barrier.Outcome) string {
+	if race.Fault == races.PrivateAccess {
+		return "declare the variable coherent or nonprivate, so that its accesses are NonPrivate"
+	}
+	if b.Refusal == nil && b.After.Covers(barrier.Sync{Execution: spirv.Workgroup, Memory: spirv.Workgroup, Semantics: race.Needs}) {
+		return "rewrite makes it " + b.After.Describe() + ", which does"
+	}
+	return c.analysis.Strengthened(b.Sync, race.Needs, c.opts.Profile).Describe() + " would do; see rewrite --fix-races"
+}
+
+func severityOf(race races.Race) Severity {
+	if race.Doubt != "" {
+		return SeverityWarning
+	}
+	return SeverityError
+}
+
+func hazard(race races.Race) string {
+	name := func(s races.Side) string {
+		switch {
+		case s.Atomic:
+			return "atomic"
+		case s.Write:
+			return "write"
+		}
+		return "read"
+	}
+	if first, second := name(race.First), name(race.Second); second == "atomic" {
+		return "plain " + first + " against an atomic"
+	} else if first == "atomic" {
+		return "plain " + second + " against an atomic"
+	}
+	return name(race.Second) + " after " + name(race.First)
+}
+
+func lack(race races.Race) string {
+	switch race.Fault {
+	case races.PrivateAccess:
+		return "under the Vulkan memory model no barrier orders a private access"
+	case races.SubgroupOnly:
+		return "it waits only for a subgroup, and the two invocations are in different ones"
+	case races.NarrowScope:
+		return "its memory scope does not take in both invocations"
+	case races.NoAcquire:
+		return fmt.Sprintf("%v is released before the wait, but not acquired after it", race.Class)
+	case races.NoRelease:
+		return fmt.Sprintf("%v is acquired after the wait, but not released before it", race.Class)
+	case races.NotAvailable:
+		return "nothing makes the write available"
+	case races.NotVisible:
+		return "nothing makes the write visible to the read"
+	}
+	return fmt.Sprintf("it does not order %v", race.Class)
+}
+
+func (c *checker) raceFinding(race races.Race, message string) Finding {
+	f := Finding{Message: message, Witness: &Witness{Variable: race.Variable, Element: race.Element, Flags: race.Used.Flags()}}
+	for i, side := range []races.Side{race.First, race.Second} {
+		verb := "reads"
+		if side.Write {
+			verb = "writes"
+		}
+		if side.Atomic {
+			verb = "atomically " + verb
+		}
+		f.Witness.Invocations[i], f.Witness.Offsets[i] = side.Invocation, c.offset(side.At)
+		f.Notes = append(f.Notes, Note{c.locate(c.offset(side.At)), fmt.Sprintf("%s %s %s%s here", invocation(side.Invocation), verb, race.Variable, race.Element)})
+	}
+	if race.Doubt != "" {
+		f.Message += " (" + race.Doubt + ")"
+	}
+	return f
+}
+
+func invocation(id [3]uint32) string {
+	return fmt.Sprintf("invocation (%d, %d, %d)", id[0], id[1], id[2])
+}
+
+func (c *checker) whereABarrierBelongs(race races.Race) string {
+	first, second := c.locate(c.offset(race.First.At)), c.locate(c.offset(race.Second.At))
+	name := func(l Location) string {
+		if l.Source.Line == 0 {
+			return fmt.Sprintf("offset %#x", l.Offset)
+		}
+		return fmt.Sprintf("line %d", l.Source.Line)
+	}
+	again := ""
+	if first.Function == second.Function && second.Offset < first.Offset {
+		again = " in the next iteration"
+	}
+	switch {
+	case race.First.At == race.Second.At:
+		return "let one invocation do it, give each its own element, or use an atomic; in a loop, a barrier may belong between the iterations"
+	case first.Source.Line != 0 && first.Source == second.Source && again == "":
+		return "use an atomic, or else split " + name(first) + " and put a barrier between its two accesses"
+	}
+	cure := c.analysis.Strengthened(barrier.Sync{}, race.Needs, c.opts.Profile)
+	return fmt.Sprintf("a barrier %v belongs between %s and %s%s, where all invocations reach it", cure, name(first), name(second), again)
+}
+
+// confirm adds to a finding of uniformity what a run saw at its barrier.
+func (c *checker) confirm(at spirv.Index, f *Finding) {
+	d, seen := c.ran().Divergences[at]
+	if !seen {
+		return
+	}
+	where, fate := at, "has ended"
+	if d.Elsewhere == at {
+		fate = "is at it in another iteration or call"
+	} else if d.Elsewhere != 0 {
+		where, fate = d.Elsewhere, "waits at this other barrier"
+	}
+	f.Witness = &Witness{Invocations: [2][3]uint32{d.Arrives, d.Missing}, Flags: d.Used.Flags()}
+	f.Notes = append(f.Notes, Note{
+		c.locate(c.offset(where)), "confirmed by a run: " + invocation(d.Arrives) + " arrives, and " + invocation(d.Missing) + " " + fate,
+	})
+}
+
+// notRun reports where the search for races is incomplete.
+func notRun(c *checker) {
+	const prefix = "races may have been missed: "
+	if err := c.facts.Analyzable(); err != nil && c.opts.Races {
+		c.report(0, Finding{Message: prefix + err.Error()})
+	}
+	for _, o := range c.ran().Obstacles {
+		f := Finding{Message: prefix + o.Reason}
+		if o.Origin != 0 {
+			f.Notes = []Note{{c.locate(c.offset(o.Origin)), "this is the instruction"}}
+		}
+		if o.Avoidable {
+			f.Help = "--spec, --input and --buffers pin the inputs, and --steps allows longer runs"
+		}
+		if !c.report(c.offset(o.At), f) {
+			return
+		}
+	}
+}
