@@ -22,6 +22,8 @@ const (
 	enough = 1 << 20
 )
 
+var subgroupSizes = [...]uint32{32, 4, 64}
+
 // finder gathers the results of a module's runs.
 type finder struct {
 	uniform.Input
@@ -156,7 +158,7 @@ func (s *search) explore() {
 		{Uniforms: 4 * n, Fill: interp.Fill{Kind: interp.FillConstant}, Workgroup: [3]uint32{1, min(s.shader.Size[1]-1, 1), 0}},
 		{Uniforms: 1, Fill: interp.Fill{Kind: interp.FillConstant, Value: 1}},
 	}
-	for _, size := range []uint32{32, 4, 64} {
+	for _, size := range subgroupSizes {
 		for _, config := range usual {
 			config.SubgroupSize = size
 			s.try(config, enough)
@@ -176,6 +178,12 @@ func (s *search) explore() {
 			}
 			if s.try(config, 2*from.steps) {
 				left--
+				// What the hint has opened up may race only at another subgroup size.
+				for _, config.SubgroupSize = range subgroupSizes {
+					if s.taken[hint.Edge] {
+						s.try(config, 2*from.steps)
+					}
+				}
 			}
 		}
 	}
