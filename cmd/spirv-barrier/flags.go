@@ -115,15 +115,24 @@ func readSettings(c *cli.Context, formats []formatName) (settings, error) {
 }
 
 // flagsFirst moves a command's flags ahead of its paths, because cli stops
-// looking for flags at the first path. Everything after "--" is a path.
+// looking for flags at the first path. Everything after "--" is a path,
+// except for reduce; see splitAtDashes.
 func flagsFirst(app *cli.App, args []string) []string {
 	if len(args) < 2 || app.Command(args[1]) == nil {
 		return args
 	}
-	command := app.Command(args[1])
-	ordered, paths := slices.Clone(args[:2]), []string{"--"}
-	for i := 2; i < len(args); i++ {
+	command, first := app.Command(args[1]), 2
+	if len(command.Subcommands) > 0 {
+		if len(args) < 3 || command.Command(args[2]) == nil {
+			return args
+		}
+		command, first = command.Command(args[2]), 3
+	}
+	ordered, paths := slices.Clone(args[:first]), []string{"--"}
+	for i := first; i < len(args); i++ {
 		switch arg := args[i]; {
+		case arg == "--" && command.Name == "reduce":
+			return slices.Concat(ordered, paths, args[i:])
 		case arg == "--":
 			return slices.Concat(ordered, paths, args[i+1:])
 		case arg == batch.Stream || !strings.HasPrefix(arg, "-"):
@@ -140,6 +149,16 @@ func flagsFirst(app *cli.App, args []string) []string {
 		}
 	}
 	return append(ordered, paths...)
+}
+
+// splitAtDashes returns the arguments of reduce before "--", which are paths,
+// and those after it, which are the user's command.
+func splitAtDashes(c *cli.Context) (paths, command []string) {
+	args := c.Args().Slice()
+	if i := slices.Index(args, "--"); i >= 0 {
+		return args[:i], args[i+1:]
+	}
+	return args, nil
 }
 
 func takesValue(command *cli.Command, name string) bool {

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -54,8 +55,12 @@ func run(args []string) status {
 }
 
 func newApp(help io.Writer) *cli.App {
-	commands := []*cli.Command{checkCommand(), listCommand(), rewriteCommand(), explainCommand()}
+	commands := []*cli.Command{checkCommand(), listCommand(), rewriteCommand(), explainCommand(), corpusCommand()}
+	all := slices.Clone(commands)
 	for _, command := range commands {
+		all = append(all, command.Subcommands...)
+	}
+	for _, command := range all {
 		command.ArgsUsage = cmp.Or(command.ArgsUsage, "PATH...")
 		command.HideHelpCommand = true // A file may be called "help".
 		command.OnUsageError = onUsageError
