@@ -54,16 +54,32 @@ func (k Kind) Parts() []Operand { return k.info().parts }
 
 // Enumerant finds a value of an enumeration, or a single bit of a mask.
 func (k Kind) Enumerant(value uint32) (Enumerant, bool) {
+	if e := k.find(value); e != nil {
+		return *e, true
+	}
+	return Enumerant{}, false
+}
+
+// Parameters returns the operands that follow an enumerant, and whether there is such an enumerant.
+func (k Kind) Parameters(value uint32) ([]Operand, bool) {
+	if e := k.find(value); e != nil {
+		return e.Parameters, true
+	}
+	return nil, false
+}
+
+func (k Kind) find(value uint32) *Enumerant {
 	all := k.info().enumerants
-	// The common values are the small ones, and mostly sit at their own index.
-	i := int(value & 0xFF)
-	if i >= len(all) || all[i].Value != value {
-		i = sort.Search(len(all), func(i int) bool { return all[i].Value >= value })
+	// The common values are the small ones, and sit at their own index or just before it.
+	for back := range uint32(3) {
+		if i := value - back; i < uint32(len(all)) && all[i].Value == value {
+			return &all[i]
+		}
 	}
-	if i == len(all) || all[i].Value != value {
-		return Enumerant{}, false
+	if i := sort.Search(len(all), func(i int) bool { return all[i].Value >= value }); i < len(all) && all[i].Value == value {
+		return &all[i]
 	}
-	return all[i], true
+	return nil
 }
 
 // Lookup finds the value of an enumerant by its name or an alias.

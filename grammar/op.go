@@ -20,9 +20,10 @@ type opSummary struct {
 	row                uint16 // in ops; 0 for an unknown opcode
 	class              Class
 	hasType, hasResult bool
-	// An instruction with from minIDs to maxIDs arguments has only ids.
-	minIDs uint8
-	maxIDs uint16
+	// An instruction with from fewest to mostIDs arguments has only ids, and
+	// one with up to mostWords has only operands of one word.
+	fewest             uint8
+	mostIDs, mostWords uint16
 }
 
 // unknownOp is an opcode that has no instruction.
@@ -70,5 +71,12 @@ func (op Op) Needs() Needs { return op.info().needs }
 // need to go through [Op.Operands].
 func (op Op) OnlyIDs(n int) bool {
 	s := op.summary()
-	return s.row != 0 && int(s.minIDs) <= n && n <= int(s.maxIDs)
+	return s.row != 0 && int(s.fewest) <= n && n <= int(s.mostIDs)
+}
+
+// OnlyWords is like [Op.OnlyIDs], but also allows numbers of one word and
+// enumerants of the kinds that have no parameters.
+func (op Op) OnlyWords(n int) bool {
+	s := op.summary()
+	return s.row != 0 && int(s.fewest) <= n && n <= int(s.mostWords)
 }

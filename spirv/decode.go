@@ -84,7 +84,7 @@ func newModule(words []uint32, bigEndian bool) (*Module, error) {
 	m.findDefinitions()
 	// Operands come last, as the width of a literal depends on a definition.
 	for i, start := range m.starts {
-		if head := words[start]; grammar.Op(head).OnlyIDs(int(head>>16) - 1) {
+		if head := words[start]; grammar.Op(head).OnlyWords(int(head>>16) - 1) {
 			continue
 		}
 		if err := m.Inst(Index(i)).checkOperands(); err != nil {

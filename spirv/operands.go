@@ -142,11 +142,11 @@ func (r *operandReader) operand(o *grammar.Operand) bool {
 }
 
 func (r *operandReader) parameters(kind grammar.Kind, value uint32) bool {
-	e, ok := kind.Enumerant(value)
+	parameters, ok := kind.Parameters(value)
 	if !ok {
 		return r.opaque()
 	}
-	return r.list(e.Parameters)
+	return len(parameters) == 0 || r.list(parameters)
 }
 
 // extended reads an extended instruction's operands, in place of the core

@@ -82,3 +82,17 @@ func TestFindingsAreCappedAndSaySo(t *testing.T) {
 		t.Errorf("%d findings, ending in %+v", len(got), last)
 	}
 }
+
+// BenchmarkSmallModules is the cost of a folder, less the reading of its files.
+func BenchmarkSmallModules(b *testing.B) {
+	var modules [][]byte
+	for _, file := range judge.Corpus(b) {
+		if file.ValidVulkan {
+			modules = append(modules, file.Binary)
+		}
+	}
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i++ {
+		findings(b, modules[i%len(modules)], "", validate.Options{})
+	}
+}

@@ -55,22 +55,35 @@ func (w tableWriter) opcodes() {
 		has := func(kind string) bool {
 			return slices.ContainsFunc(in.Operands, func(o operand) bool { return o.Kind == kind })
 		}
-		fewest, most := onlyIDs(in.Operands)
-		w.line("%s: {%d, %s, %t, %t, %d, %d},", in.Opname, i+1, className(in.Class),
-			has("IdResultType"), has("IdResult"), fewest, most)
+		fewest, mostIDs := lengths(in.Operands, isID)
+		_, mostWords := lengths(in.Operands, w.isWord)
+		w.line("%s: {%d, %s, %t, %t, %d, %d, %d},", in.Opname, i+1, className(in.Class),
+			has("IdResultType"), has("IdResult"), fewest, mostIDs, mostWords)
 	}
 	w.line("%d: {},\n}\n\nvar opNames = [...]named%s\n", last+1, w.instructionNames())
 }
 
-// onlyIDs returns the numbers of arguments with which an instruction is
-// complete and has nothing but ids. The range is empty if there is none.
-func onlyIDs(operands []operand) (fewest, most int) {
+func isID(kind string) bool { return strings.HasPrefix(kind, "Id") }
+
+func (w tableWriter) isWord(name string) bool {
+	i := slices.IndexFunc(w.set.Kinds, func(k kind) bool { return k.Kind == name })
+	k := w.set.Kinds[i]
+	return isID(name) || name == "LiteralInteger" || strings.HasSuffix(k.Category, "Enum") && !k.hasParameters()
+}
+
+func (k kind) hasParameters() bool {
+	return slices.ContainsFunc(k.Enumerants, func(e enumerant) bool { return len(e.Parameters) > 0 })
+}
+
+// lengths returns the numbers of arguments with which an instruction is
+// complete and has only simple operands. most is 0 if that cannot be.
+func lengths(operands []operand, simple func(kind string) bool) (fewest, most int) {
 	leading := true
 	for _, o := range operands {
-		leading = leading && strings.HasPrefix(o.Kind, "Id")
+		leading = leading && simple(o.Kind)
 		switch {
 		case o.Quantifier == "" && !leading:
-			return 1, 0
+			fewest, most = fewest+1, 0
 		case o.Quantifier == "":
 			fewest, most = fewest+1, most+1
 		case leading && o.Quantifier == "?":

@@ -31,12 +31,9 @@ func (p *Program) MemberName(structType spirv.ID, member uint32) string {
 }
 
 // Label returns an id's name, or failing that its number as assembly writes it.
-func (p *Program) Label(id spirv.ID) string {
-	if name := p.Name(id); name != "" {
-		return name
-	}
-	return "%" + strconv.FormatUint(uint64(id), 10)
-}
+func (p *Program) Label(id spirv.ID) string { return cmp.Or(p.Name(id), numbered(id)) }
+
+func numbered(id spirv.ID) string { return "%" + strconv.FormatUint(uint64(id), 10) }
 
 // FuncName returns a function's label, without the parameter types that
 // glslang appends to it, or "" for NoFunc.
@@ -44,7 +41,12 @@ func (p *Program) FuncName(f FuncID) string {
 	if f == NoFunc {
 		return ""
 	}
-	label := p.Label(p.Inst(p.Functions[f].First).Result())
+	// Nearly every module is asked for these, and few for any other name.
+	if p.funcNames == nil {
+		p.funcNames = p.findNames(func(t target) bool { return p.Def(t.id).Op() == grammar.OpFunction })
+	}
+	id := p.Inst(p.Functions[f].First).Result()
+	label := cmp.Or(p.funcNames[target{id, whole}], numbered(id))
 	if i := strings.IndexByte(label, '('); i > 0 {
 		return label[:i]
 	}
@@ -53,31 +55,34 @@ func (p *Program) FuncName(f FuncID) string {
 
 func (p *Program) name(t target) string {
 	if p.names == nil {
-		p.findNames()
+		p.names = p.findNames(func(target) bool { return true })
 	}
 	return p.names[t]
 }
 
-func (p *Program) findNames() {
-	p.names = map[target]string{}
-	add := func(t target, name string) {
-		if len(name) > maxName {
-			name = strings.ToValidUTF8(name[:maxName], "") + "..."
-		}
-		if name != "" {
-			p.names[t] = name
-		}
-	}
+func (p *Program) findNames(wanted func(target) bool) map[target]string {
+	names := map[target]string{}
 	for in := range p.Range(0, p.Globals) {
+		t, arg := target{in.ID(0), whole}, 1
 		switch in.Op() {
 		case grammar.OpEntryPoint:
-			add(target{in.ID(1), whole}, in.Text(2))
-		case grammar.OpName:
-			add(target{in.ID(0), whole}, in.Text(1))
+			t.id, arg = in.ID(1), 2
 		case grammar.OpMemberName:
-			add(target{in.ID(0), in.Arg(1)}, in.Text(2))
+			t.member, arg = in.Arg(1), 2
+		case grammar.OpName:
+		default:
+			continue
+		}
+		if !wanted(t) {
+			continue
+		}
+		if name := in.Text(arg); len(name) > maxName {
+			names[t] = strings.ToValidUTF8(name[:maxName], "") + "..."
+		} else if name != "" {
+			names[t] = name
 		}
 	}
+	return names
 }
 
 // Selector writes the way to a part of a variable as source code would, as in

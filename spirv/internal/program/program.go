@@ -65,15 +65,15 @@ type Program struct {
 	// Unknown lists the instructions whose opcodes the grammar lacks.
 	Unknown []Site
 
-	capabilities map[grammar.Capability]bool
-	extensions   map[string]bool
-	stages       *stageTable
-	callersFirst []FuncID
-	names        map[target]string
-	decorations  map[target]Decorations
-	decorated    Flags
-	modes        map[FuncID]modes
-	builtInSize  spirv.Inst
+	capabilities     map[grammar.Capability]bool
+	extensions       map[string]bool
+	stages           *stageTable
+	callersFirst     []FuncID
+	names, funcNames map[target]string
+	decorations      map[target]Decorations
+	decorated        Flags
+	modes            map[FuncID]modes
+	builtInSize      spirv.Inst
 }
 
 // New indexes a module.

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // Stream is the path that stands for standard input or standard output.
@@ -42,6 +43,7 @@ type Input struct {
 	Path     string // As reports show it.
 	Relative string // Below the folder that was searched, or else the base name.
 	Err      error  // Why it cannot be read, if the search found that out.
+	regular  bool   // The search saw that it is a regular file.
 }
 
 // Read returns the input's contents, unless they are longer than limit.
@@ -52,7 +54,11 @@ func (in Input) Read(limit Size) ([]byte, error) {
 	case in.Path == Stream:
 		return readUpTo(os.Stdin, limit)
 	}
-	file, err := os.Open(in.Path)
+	mode := os.O_RDONLY
+	if in.regular {
+		mode |= syscall.O_NONBLOCK // It means nothing here, but spares os four system calls.
+	}
+	file, err := os.OpenFile(in.Path, mode, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +165,7 @@ func (s *search) folder(path, relative string) {
 				s.folder(in.Path, in.Relative)
 			}
 		case HasModuleName(in.Path):
-			if !entry.Type().IsRegular() {
+			if in.regular = entry.Type().IsRegular(); !in.regular {
 				in.Err = RequireRegular(in.Path) // Opening a FIFO would wait for ever.
 			}
 			s.found = append(s.found, in)
