@@ -31,10 +31,11 @@ func (a *Analysis) Module() *spirv.Module { return a.facts().Module() }
 // Env returns the target environment, which is never zero.
 func (a *Analysis) Env() spirv.Env { return a.facts().Env() }
 
-// Broken returns a [*spirv.FormatError] if the module's ids, types or control
-// flow are unsound. Its barriers can still be listed, but not judged or changed.
+// Broken returns a [*spirv.FormatError] if the module is structurally invalid
+// whatever its environment, or has recursion. Its barriers can still be
+// listed, but it is not to be changed. What is newer than the grammar is no fault.
 func (a *Analysis) Broken() error {
-	if p, broken := a.facts().Broken(); broken {
+	if p, broken := a.facts().Invalid(); broken {
 		return &spirv.FormatError{Offset: p.Offset, Reason: p.Message}
 	}
 	return nil

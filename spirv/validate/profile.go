@@ -28,7 +28,7 @@ func barrierForm(c *checker) {
 	if conforms {
 		return
 	}
-	_, broken := c.facts.Broken()
+	broken := c.analysis.Broken() != nil
 	plan := c.plan(c.opts.Profile)
 	for o := range plan.Outcomes() {
 		if broken {
@@ -44,7 +44,7 @@ func barrierForm(c *checker) {
 // plan returns what rewrite would do with no other option than a profile.
 func (c *checker) plan(profile barrier.Profile) *barrier.Plan {
 	plan := c.analysis.Plan(profile)
-	if _, broken := c.facts.Broken(); !broken {
+	if c.analysis.Broken() == nil {
 		plan.Repair()
 		if profile != barrier.Native {
 			plan.Fuse()

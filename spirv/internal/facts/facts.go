@@ -108,6 +108,24 @@ func (c *Cache) Broken() (first structure.Problem, broken bool) {
 	return *c.broken, c.broken.Breaks()
 }
 
+// Invalid is like Broken, but also counts the errors that leave the module's
+// meaning clear, such as a missing capability, unless another environment would allow them.
+func (c *Cache) Invalid() (first structure.Problem, invalid bool) {
+	if first, invalid = c.Broken(); invalid {
+		return first, true
+	}
+	grave := func(p structure.Problem) bool { return !p.Warning && p.Kind != structure.Unknown }
+	if !slices.ContainsFunc(c.Problems(), grave) {
+		return first, false
+	}
+	universal, _ := spirv.ParseEnv("spv1.6")
+	problems := structure.Check(c.Program(), universal, c.Graph())
+	if i := slices.IndexFunc(problems, grave); i >= 0 {
+		return problems[i], true
+	}
+	return first, false
+}
+
 // Uniformity returns whether the whole workgroup reaches each instruction at
 // which it has to meet. The module must be [Cache.Analyzable].
 func (c *Cache) Uniformity() *uniform.Result {
