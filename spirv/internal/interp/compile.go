@@ -13,6 +13,7 @@ import (
 // The limits of a run, besides its steps.
 const (
 	maxInvocations = 4096
+	maxObjects     = 1 << 19
 	maxSlots       = 16 << 20 // in the registers of all invocations
 	maxWork        = 8 << 20  // of compiling, beyond what is in proportion to the module
 )
@@ -30,6 +31,9 @@ type opcode uint8
 const (
 	opMove   opcode = iota // n registers from a
 	opAssign               // the same, to a private variable
+	opForget               // n registers become unknown
+	opAdd                  // of one component, as is the next
+	opMultiply
 	opBinary
 	opCompare // a binary operation whose operands hint at inputs to try
 	opClosure
@@ -45,10 +49,11 @@ type op struct {
 	code       opcode
 	width, out uint8
 	isFloat    bool
+	absorbs    absorber
 	n          int32
 	dst, a, b  register
 	at         spirv.Index
-	edge       int32 // the first of n; for a call, the callee
+	edge       int32 // the first of n; for a call, the callee and then its address
 	fn         scalarFunc
 	closure    func(*Run, *invocation)
 	wait       *wait
@@ -79,6 +84,8 @@ type Shader struct {
 	cellShift uint8
 	// anyWritten is set if it writes through a pointer that could be to any object.
 	anyWritten bool
+	// integerAddresses is set if it makes pointers from integers.
+	integerAddresses bool
 }
 
 type compiler struct {
@@ -86,6 +93,7 @@ type compiler struct {
 	accesses *access.Table
 	spec     map[uint32]Constant
 	failure  *Obstacle
+	visited  int64 // instructions of functions
 
 	shapes    map[spirv.Index]*shape
 	leafLists map[*shape][]leaf
@@ -121,10 +129,15 @@ func Compile(p *program.Program, g *cfg.Graph, accesses *access.Table, entry pro
 	for i := 0; i < len(c.pending) && c.failure == nil; i++ {
 		c.function(c.pending[i])
 	}
+	for i := range c.code {
+		if o := &c.code[i]; o.code == opCall {
+			o.edge = int32(c.starts[program.FuncID(o.edge)])
+		}
+	}
 	if c.failure == nil && len(c.template)*c.Invocations() > maxSlots {
 		c.fail(entry.At, "its %d invocations have %d scalars of values and private variables each, which is too many to run", c.Invocations(), len(c.template))
 	}
-	if c.Cost += 16 * int64(int(p.Globals)+len(c.code)); c.failure != nil {
+	if c.Cost += 16 * (int64(p.Globals) + max(c.visited, int64(len(c.code)))); c.failure != nil {
 		return c.Shader, c.failure
 	}
 	return c.Shader, nil
@@ -144,7 +157,11 @@ func (c *compiler) findSize(entry program.Entry) {
 	for axis, extent := range c.p.WorkgroupSize(entry.Func) {
 		size := slot{bits: uint64(extent.Size)}
 		if from := c.p.Def(extent.From); from.Exists() {
-			size = c.template[c.register(from)+register(min(int64(axis), c.shapeOf(from.Type()).slots-1))]
+			first := c.register(from)
+			if c.failure != nil {
+				return
+			}
+			size = c.template[first+register(max(0, min(int64(axis), c.slots(from)-1)))]
 		}
 		if size.taint&Unknown != 0 || size.bits == 0 {
 			c.fail(entry.At, "its workgroup size is not known")
@@ -163,6 +180,9 @@ func (c *compiler) fail(at spirv.Index, format string, args ...any) {
 		c.failure = &Obstacle{At: at, Reason: fmt.Sprintf(format, args...)}
 	}
 }
+
+// opWork is what it costs to emit an operation, beside allocating a register.
+const opWork = 16
 
 // spend accounts for work that the module's size does not bound.
 func (c *compiler) spend(work int64) bool {
@@ -216,7 +236,7 @@ func (c *compiler) instruction(in spirv.Inst) {
 		c.call(in)
 	case op == grammar.OpControlBarrier || op == grammar.OpMemoryBarrier:
 		c.barrier(in)
-	case c.memory(in), c.image(in), c.subgroup(in):
+	case c.memory(in), c.cooperative(in), c.image(in), c.subgroup(in):
 	case op.HasType() && c.value(in, operation{op, in, 2}):
 	default:
 		c.unmodelled(in)

@@ -1,14 +1,10 @@
 package interp
 
-import (
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
-)
-
 // execute runs an invocation until it waits or ends, or the run's steps reach limit.
 func (r *Run) execute(inv *invocation, limit int64) {
-	regs := inv.regs
+	regs, code := inv.regs, r.code
 	for r.Steps < limit {
-		o := &r.code[inv.pc]
+		o := &code[inv.pc]
 		inv.pc++
 		r.Steps += int64(max(o.n, 1))
 		switch o.code {
@@ -23,6 +19,16 @@ func (r *Run) execute(inv *invocation, limit int64) {
 				regs[o.dst+k] = regs[o.a+k]
 				regs[o.dst+k].taint |= inv.control & Guarded
 			}
+		case opForget:
+			for k := range register(o.n) {
+				regs[o.dst+k] = unknown(o.at)
+			}
+		case opAdd:
+			x, y := &regs[o.a], &regs[o.b]
+			regs[o.dst] = slot{(x.bits + y.bits) & mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
+		case opMultiply:
+			x, y := &regs[o.a], &regs[o.b]
+			regs[o.dst] = slot{x.bits * y.bits & mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
 		case opCompare:
 			if x, y := regs[o.a], regs[o.b]; (x.taint|y.taint)&(FromInput|FromBuffer) != 0 && r.compared != nil {
 				r.compared[inv.pc-1] = [2]slot{x, y}
@@ -33,7 +39,9 @@ func (r *Run) execute(inv *invocation, limit int64) {
 				x, y := &regs[o.a+k], &regs[o.b+k]
 				r.operands = operands{x: x.bits, y: y.bits, width: o.width, out: o.out}
 				result := slot{o.fn(&r.operands) & mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
-				if r.operands.undefined && result.taint&Unknown == 0 {
+				if result.taint&Unknown != 0 {
+					result = o.absorbs.settle(*x, *y, result)
+				} else if r.operands.undefined {
 					result = result.with(unknown(o.at))
 				}
 				regs[o.dst+k] = result
@@ -50,7 +58,7 @@ func (r *Run) execute(inv *invocation, limit int64) {
 			}
 		case opCall:
 			inv.nest = append(inv.nest, level{pc: inv.pc - 1, call: true, control: inv.control})
-			inv.pc = r.starts[program.FuncID(o.edge)]
+			inv.pc = address(o.edge)
 		case opReturn:
 			if inv.leaveFunction(); inv.state != running {
 				return
@@ -116,12 +124,14 @@ func (r *Run) follow(inv *invocation, way int32) {
 		}
 		r.Steps += int64(m.n)
 	}
-	if e.repeatsLoop {
+	// Only a loop that starts its function is never entered by an edge.
+	inLoop := len(inv.nest) > 0 && !inv.nest[len(inv.nest)-1].call
+	if e.repeatsLoop && inLoop {
 		top := &inv.nest[len(inv.nest)-1]
 		top.iteration, top.node = top.iteration+1, 0
 		return
 	}
-	if e.leavesLoop {
+	if e.leavesLoop && inLoop {
 		inv.nest = inv.nest[:len(inv.nest)-1]
 	}
 	if e.restore != 0 {

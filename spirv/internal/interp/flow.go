@@ -6,7 +6,6 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 )
@@ -59,6 +58,7 @@ func (c *compiler) function(f program.FuncID) {
 		c.fail(c.p.Functions[f].First, "function %s has unstructured control flow, or is in another module", c.p.FuncName(f))
 		return
 	}
+	c.visited += int64(c.p.Functions[f].End - c.p.Functions[f].First)
 	c.survey(blocks)
 	c.starts[f] = address(len(c.code))
 	firstEdge, starts := len(c.edges), map[cfg.BlockID]address{}
@@ -74,6 +74,10 @@ func (c *compiler) function(f program.FuncID) {
 				c.move(c.register(in), c.inboxes[in.Index()], c.slots(in))
 			case in.Op() == grammar.OpVariable:
 				c.variable(in)
+				if span := c.variableOf(in); f != c.entry && !in.Def(3).Exists() {
+					// It does not keep its value from the call before.
+					c.emit(op{code: opForget, dst: span[0], n: int32(span[1] - span[0]), at: in.Index()})
+				}
 			default:
 				c.instruction(in)
 			}
@@ -199,56 +203,6 @@ func (c *compiler) terminator(id cfg.BlockID, f program.FuncID) {
 		}
 	}
 	c.emit(o)
-}
-
-// bypass returns how to get past a selection whose condition is unknown, or
-// nil. That takes one that only computes: what it might set becomes unknown.
-func (c *compiler) bypass(header cfg.BlockID) func(*Run, *invocation) {
-	const longest = 256 // instructions; it keeps nested selections from costing their square
-	block := &c.g.Blocks[header]
-	if !c.sealed(block.Heads) || !c.g.Blocks[block.Merge].Reachable() {
-		return nil
-	}
-	var spoiled [][2]register
-	seen, length := map[cfg.BlockID]bool{block.Merge: true}, 0
-	for work := slices.Clone(c.g.Succs(header)); len(work) > 0; work = work[1:] {
-		if seen[work[0]] {
-			continue
-		}
-		b := &c.g.Blocks[work[0]]
-		if length += int(b.Last-b.Label) + len(c.g.Succs(work[0])); length > longest {
-			return nil
-		}
-		seen[work[0]], work = true, append(work, c.g.Succs(work[0])...)
-		for in := range c.p.Range(b.Label+1, b.Last) {
-			switch op := in.Op(); {
-			case access.Pure(in), op.Class() == grammar.ClassControlFlow:
-			case op == grammar.OpLoad && !slices.ContainsFunc(c.accesses.Append(nil, in), func(a access.Access) bool { return !a.Mode.Is(access.ReadOnly) }):
-			case op == grammar.OpStore && c.variableOf(in.Def(0))[1] != 0:
-				spoiled = append(spoiled, c.variableOf(in.Def(0)))
-			default:
-				return nil
-			}
-		}
-	}
-	merge := &c.g.Blocks[block.Merge]
-	for in := range c.p.Range(merge.Label+1, min(merge.Last, merge.Label+longest)) {
-		if inbox, ok := c.inboxes[in.Index()]; ok {
-			spoiled = append(spoiled, [2]register{inbox, inbox + register(min(c.slots(in), maxWork))})
-		}
-	}
-	if c.p.Inst(merge.Label+longest).Op() == grammar.OpPhi {
-		return nil
-	}
-	way, condition := len(c.edges), c.register(c.p.Inst(block.Last).Def(0))
-	c.addEdge(header, c.p.Inst(merge.Label), 0)
-	return func(r *Run, inv *invocation) {
-		why := inv.regs[condition]
-		r.follow(inv, int32(way))
-		for _, span := range spoiled {
-			r.spoil(inv, span, why)
-		}
-	}
 }
 
 func (c *compiler) call(in spirv.Inst) {

@@ -15,24 +15,36 @@ type texel struct {
 	sample      uint32
 }
 
-// image compiles an instruction on a storage image.
+// image compiles an instruction on an image.
 func (c *compiler) image(in spirv.Inst) bool {
 	switch in.Op() {
-	case grammar.OpImageQuerySize:
+	case grammar.OpImage, grammar.OpSampledImage:
+		c.move(c.register(in), c.register(in.Def(2)), 1)
+	case grammar.OpImageQuerySize, grammar.OpImageQuerySizeLod:
 		c.size(in, in.Def(2), ".size")
 	case grammar.OpImageTexelPointer:
 		locate, dst := c.texel(in, in.Def(2), in.Def(3), in.Def(4)), c.register(in)
 		c.closure(in, syncCost, func(r *Run, inv *invocation) { inv.regs[dst] = locate(r, inv) })
-	case grammar.OpImageRead:
+	case grammar.OpImageRead, grammar.OpImageFetch:
 		locate, dst := c.texel(in, in.Def(2), in.Def(3), sampleOperand(in, 4)), c.register(in)
 		site, s, n := c.site(in, false), c.shapeOf(in.Type()).scalar(), min(c.slots(in), 4)
+		if s.bits != 32 {
+			return false
+		}
+		exact := exactComponents(in.Def(2).Type())
+		if in.Op() == grammar.OpImageFetch { // of a sampled image, which cannot be written
+			site = nil
+		}
 		c.closure(in, syncCost, func(r *Run, inv *invocation) {
 			p, observed := locate(r, inv), site
 			for k := range n {
-				inv.regs[dst+register(k)], observed = r.read(inv, observed, p, leaf{s, 4 * k}), nil
+				value := r.read(inv, observed, p, leaf{s, 4 * k})
+				if k >= exact && value.taint&FromBuffer == 0 {
+					value = value.with(unknown(in.Index()))
+				}
+				inv.regs[dst+register(k)], observed = value, nil
 			}
 		})
-		return s.bits == 32
 	case grammar.OpImageWrite:
 		locate, src := c.texel(in, in.Def(0), in.Def(1), sampleOperand(in, 3)), c.register(in.Def(2))
 		site, n := c.site(in, true), min(c.slots(in.Def(2)), 4)
@@ -49,6 +61,19 @@ func (c *compiler) image(in spirv.Inst) bool {
 		return false
 	}
 	return true
+}
+
+// exactComponents returns how many of a texel's components read back as they were written.
+func exactComponents(image spirv.Inst) int64 {
+	switch image.Arg(7) {
+	case 3, 24, 33: // R32f, R32i, R32ui
+		return 1
+	case 6, 25, 35: // Rg32f, Rg32i, Rg32ui
+		return 2
+	case 1, 21, 30: // Rgba32f, Rgba32i, Rgba32ui
+		return 4
+	}
+	return 0
 }
 
 // sampleOperand returns the Sample image operand, which no other precedes in a
@@ -81,6 +106,7 @@ func (c *compiler) texel(in, image, coordinates, sample spirv.Inst) func(*Run, *
 		if !ok {
 			number, r.texels = len(r.texels), append(r.texels, t)
 			r.texelNumbers[t] = number
+			r.Steps, r.cells = r.Steps+16, r.cells+2
 		}
 		p.bits += uint64(number * texelBytes)
 		return p

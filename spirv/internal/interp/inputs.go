@@ -1,10 +1,7 @@
 package interp
 
 import (
-	"cmp"
-	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -35,6 +32,7 @@ func (r *Run) input(key Address, usual int64, name func() string) Input {
 		}
 		r.Inputs = append(r.Inputs, in)
 		r.inputAt[key] = len(r.Inputs)
+		r.Steps, r.cells = r.Steps+64, r.cells+4+len(in.Name)/32
 	}
 	return r.Inputs[r.inputAt[key]-1]
 }
@@ -43,12 +41,19 @@ func (r *Run) input(key Address, usual int64, name func() string) Input {
 func (c *compiler) size(in, of spirv.Inst, suffix string) {
 	dst, src, n, s := c.register(in), c.register(of), c.slots(in), c.shapeOf(in.Type()).scalar()
 	runtimeArray := c.pointee(of).part(int64(in.Arg(3)))
+	var level register // register 0 holds a known zero
+	if in.Op() == grammar.OpImageQuerySizeLod {
+		level = c.register(in.Def(3))
+	}
 	c.closure(in, n, func(r *Run, inv *invocation) {
-		p := inv.regs[src]
+		p, lod := inv.regs[src].with(inv.regs[level]), inv.regs[level].bits
 		value := unknown(in.Index())
 		if o := r.object(Address(p.bits)); o != nil && o.variable.Exists() {
 			// Large enough that code which clamps its indexes is seldom clamped.
 			size := r.input(o.base()-1, max(r.config.Uniforms, 16*int64(r.Invocations())), func() string { return r.p.Label(o.variable.Result()) + suffix })
+			if lod != 0 {
+				size.Value = max(1, size.Value>>lod)
+			}
 			value = number(size.Value, s, size.Taint, in.Index())
 			if words, ok := r.given(o); ok && runtimeArray.stride > 0 {
 				value = number((4*int64(len(words))-runtimeArray.offset)/runtimeArray.stride, s, 0, in.Index())
@@ -105,6 +110,9 @@ func (r *Run) initial(o *object, a Address, s *shape) slot {
 		return unknown(origin)
 	case s.kind == pointer:
 		return slot{bits: uint64(r.pointedTo(a).base())}
+	case r.integerAddresses && s.kind == integer && s.bits == 64 && r.isInput(o, a) && !r.isPinned(a):
+		// It is most likely an address, and as a number it is as made up as any.
+		return slot{bits: uint64(r.pointedTo(a).base()), taint: Guarded}
 	case r.isInput(o, a):
 		usual := r.config.Uniforms
 		if o.written { // most likely a counter or a flag
@@ -123,6 +131,19 @@ func (r *Run) initial(o *object, a Address, s *shape) slot {
 	return number(n, s, FromBuffer, origin)
 }
 
+// isPinned reports whether the configuration names the input at an address.
+func (r *Run) isPinned(a Address) bool {
+	if r.extraAt[a] != nil {
+		return false
+	}
+	if r.inputAt[a] != 0 {
+		return true
+	}
+	variable, element := r.Name(a)
+	_, ok := r.config.Inputs[variable+element]
+	return ok
+}
+
 func (r *Run) isInput(o *object, a Address) bool {
 	// Nearly all of a large buffer is its last member, a runtime array.
 	if o.name != "" || o.class == spirv.ImageMemory || a.offset() >= o.shape.bytes {
@@ -135,6 +156,7 @@ func (r *Run) isInput(o *object, a Address) bool {
 			return true
 		}
 		r.inputAt[a] = 0
+		r.cells++
 	}
 	return place != 0
 }
@@ -146,75 +168,7 @@ func (r *Run) pointedTo(a Address) *object {
 		name := "*" + variable + element
 		o := &object{number: len(r.objects) + len(r.extra), name: name[:min(len(name), 200)], shape: &opaqueShape, class: spirv.UniformMemory}
 		r.extra, r.extraAt[a] = append(r.extra, o), o
-		r.Steps += 64
+		r.Steps, r.cells = r.Steps+64, r.cells+16
 	}
 	return r.extraAt[a]
-}
-
-// Hint is a change of input that may lead a run along a new edge.
-type Hint struct {
-	Edge  int
-	Input string // empty for the fill of buffers
-	Value int64
-}
-
-// Hints suggests inputs for the edges that are not yet taken, from what the
-// run compared its inputs with on the way to their branches.
-func (r *Run) Hints(taken []bool) (hints []Hint) {
-	const lookBack, maxHints = 64, 256
-	for pc, taint := range r.decidedBy {
-		o := &r.code[pc]
-		for way := int(o.edge); taint&(FromInput|FromBuffer) != 0 && way < int(o.edge+o.n) && len(hints) < maxHints; way++ {
-			if taken[way] {
-				continue
-			}
-			if o.code == opSwitch {
-				hints = r.suggest(hints, way, o, r.compared[pc][0], slot{bits: r.edges[way].literal})
-			}
-			for at := pc - 1; at >= max(0, pc-lookBack); at-- {
-				if x, y := r.compared[at][0], r.compared[at][1]; r.code[at].code == opCompare {
-					x.taint, y.taint = x.taint&taint, y.taint&taint
-					hints = r.suggest(r.suggest(hints, way, &r.code[at], x, y), way, &r.code[at], y, x)
-				}
-			}
-			// A flag, or a condition that was worked out far from its branch.
-			hints = r.suggest(hints, way, o, slot{taint: taint}, slot{})
-		}
-	}
-	return hints
-}
-
-// suggest adds the values for the inputs of own that would bring it level with
-// other, or just past it, were it their sum or a part of them.
-func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
-	read := func(s slot) int64 {
-		if o.isFloat {
-			return int64(math.Max(-huge, math.Min((&operands{width: o.width}).float(s.bits), huge)))
-		}
-		return signExtend(s.bits, cmp.Or(o.width, 32))
-	}
-	have, want := read(own), read(other)
-	candidates := slices.Clip(r.Inputs[:min(len(r.Inputs), 32)])
-	for _, in := range append(candidates, Input{Value: have, Taint: FromBuffer}) {
-		if own.taint&in.Taint == 0 {
-			continue
-		}
-		level := in.Value + want - have
-		for _, value := range [...]int64{want, level + 1, level, level - 1, (want + 1) * int64(r.Invocations())} {
-			if value >= 0 || want < 0 {
-				hints = append(hints, Hint{way, in.Name, value})
-			}
-		}
-	}
-	return hints
-}
-
-// Undecided returns what the branches with an edge that is not taken depend on.
-func (r *Run) Undecided(taken []bool) (taint Taint) {
-	for pc, decidedBy := range r.decidedBy {
-		if o := &r.code[pc]; decidedBy != 0 && slices.Contains(taken[o.edge:o.edge+o.n], false) {
-			taint |= decidedBy
-		}
-	}
-	return taint
 }

@@ -25,6 +25,7 @@ const (
 	FromSpec           // a specialization constant that is not pinned
 	FromBuffer         // the fill of buffers and images
 	Guarded            // it was set under a condition that depends on what was Chosen
+	outOfRange         // of an Unknown pointer: all its indexes are known, but one is too large
 	firstInput
 
 	FromInput = ^(firstInput - 1)

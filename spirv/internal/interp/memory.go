@@ -1,9 +1,6 @@
 package interp
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
@@ -59,6 +56,9 @@ func (c *compiler) declareObject(in spirv.Inst, s *shape) *object {
 	if isDescriptor(class) && s.array {
 		s = s.element
 	}
+	if len(c.objects) >= maxObjects {
+		c.fail(in.Index(), "the module has too many variables to run")
+	}
 	o := &object{number: len(c.objects), variable: in, shape: s, storage: class}
 	switch class {
 	case grammar.StorageClassWorkgroup, grammar.StorageClassTaskPayloadWorkgroupEXT:
@@ -85,15 +85,29 @@ func (c *compiler) noteWrite(def spirv.Inst) {
 
 // cell is the smallest unit of memory that the module can access.
 type cell struct {
-	value  slot
-	set    bool
+	value slot
+	// stamp is 0 until it is set, and then one more than the count of its object's losses.
+	stamp  int32
 	shadow [2]int32
+}
+
+// loss counts the times that all of an object became unknown.
+type loss struct {
+	count int32
+	at    spirv.Index // the latest
 }
 
 // memory is the state of a run's objects.
 type memory struct {
 	pages map[Address]*[pageCells]cell
-	cells int
+	// recent holds pages by a hash of their numbers, as the map is slow.
+	recent [256]struct {
+		number Address
+		page   *[pageCells]cell
+	}
+	cells int // with the like of them for the other tables here
+	// losses holds, by object, the writes to no known place in it.
+	losses map[*object]loss
 	// extra holds the objects behind buffer device addresses, by where the address was read.
 	extra   []*object
 	extraAt map[Address]*object
@@ -107,7 +121,7 @@ type memory struct {
 func newMemory() memory {
 	return memory{
 		pages: map[Address]*[pageCells]cell{}, extraAt: map[Address]*object{}, texelNumbers: map[texel]int{},
-		inputs: inputs{inputAt: map[Address]int{}},
+		losses: map[*object]loss{}, inputs: inputs{inputAt: map[Address]int{}},
 	}
 }
 
@@ -123,20 +137,28 @@ func (r *Run) object(a Address) *object {
 
 func (r *Run) cell(a Address) *cell {
 	number := a >> r.cellShift
+	recent := &r.recent[number/pageCells*0x9E3779B97F4A7C15>>56]
+	if recent.page != nil && recent.number == number/pageCells {
+		return &recent.page[number%pageCells]
+	}
 	page := r.pages[number/pageCells]
 	if page == nil {
 		page = new([pageCells]cell)
 		r.pages[number/pageCells], r.cells = page, r.cells+pageCells
 		r.Steps += pageCells
 	}
+	recent.number, recent.page = number/pageCells, page
 	return &page[number%pageCells]
 }
 
 // resolve returns the object that a pointer is into, or nil if the access
 // cannot be followed. It notes that, if the access could be part of a race.
-func (r *Run) resolve(inv *invocation, site *Site, p slot) *object {
+func (r *Run) resolve(inv *invocation, site *Site, p slot, l leaf) *object {
 	o := r.object(Address(p.bits))
 	switch {
+	case r.cells > maxCells: // the run is about to end
+		inv.state = halted
+	case p.taint&Unknown == 0 && Address(p.bits).offset()+l.offset+l.bytes > 1<<offsetBits:
 	case o != nil && p.taint&Unknown == 0:
 		return o
 	case site == nil || o != nil && (o.class == 0 || !o.written && !r.anyWritten):
@@ -145,7 +167,7 @@ func (r *Run) resolve(inv *invocation, site *Site, p slot) *object {
 	default:
 		obstacle := r.missing(site.At, "an address", p)
 		// A buffer's bounds are not known, and drivers can drop what is beyond them.
-		if beyond := r.p.Inst(p.origin).Op() == grammar.OpAccessChain; beyond && o != nil && o.class != spirv.WorkgroupMemory {
+		if p.taint&outOfRange != 0 && o != nil && o.class != spirv.WorkgroupMemory {
 			break
 		}
 		if r.note(obstacle); site.Write {
@@ -167,21 +189,31 @@ func (r *Run) observe(inv *invocation, site *Site, o *object, a Address, c *cell
 	r.observer.Access(&r.access)
 }
 
+func (r *Run) lossOf(o *object) loss {
+	if len(r.losses) == 0 {
+		return loss{}
+	}
+	return r.losses[o]
+}
+
 // read returns a scalar. site is nil for an access that is not to be observed.
 func (r *Run) read(inv *invocation, site *Site, p slot, l leaf) slot {
-	o := r.resolve(inv, site, p)
+	o := r.resolve(inv, site, p, l)
 	if o == nil {
-		return p.with(slot{taint: Unknown})
+		return unknown(0).with(p)
 	}
 	a := Address(p.bits) + Address(l.offset)
 	if !o.written && !r.anyWritten {
 		return r.initial(o, a, l.shape).with(p)
 	}
 	var value slot
+	lost := r.lossOf(o)
 	for at := int64(0); at < l.bytes; at += 1 << r.cellShift {
 		c := r.cell(a + Address(at))
-		if !c.set {
-			c.value, c.set = r.initial(o, a, l.shape), true
+		if c.stamp != lost.count+1 {
+			if c.value, c.stamp = unknown(lost.at), lost.count+1; lost.count == 0 {
+				c.value = r.initial(o, a, l.shape)
+			}
 			c.value.bits = c.value.bits >> (8 * at) & mask(8<<r.cellShift)
 		}
 		value.bits |= c.value.bits << (8 * at)
@@ -192,7 +224,7 @@ func (r *Run) read(inv *invocation, site *Site, p slot, l leaf) slot {
 }
 
 func (r *Run) write(inv *invocation, site *Site, p slot, l leaf, value slot) {
-	o := r.resolve(inv, site, p)
+	o := r.resolve(inv, site, p, l)
 	if o == nil {
 		return
 	}
@@ -200,7 +232,7 @@ func (r *Run) write(inv *invocation, site *Site, p slot, l leaf, value slot) {
 	value.taint |= inv.control
 	for at := int64(0); at < l.bytes; at += 1 << r.cellShift {
 		c := r.cell(a + Address(at))
-		c.value, c.set = value, true
+		c.value, c.stamp = value, r.lossOf(o).count+1
 		c.value.bits = value.bits >> (8 * at) & mask(8<<r.cellShift)
 		r.observe(inv, site, o, a+Address(at), c, p)
 	}
@@ -217,32 +249,4 @@ func (r *Run) Word(binding uint32, index int) (word uint32, known bool) {
 		return uint32(value.bits), value.taint&Unknown == 0
 	}
 	return 0, false
-}
-
-// Name returns the variable at an address and the element, as source code
-// would write them: "tile" and "[3].x".
-func (r *Run) Name(a Address) (variable, element string) {
-	o := r.object(a)
-	switch {
-	case o.name != "":
-		return o.name, fmt.Sprintf("+%d", a.offset())
-	case o.class == spirv.ImageMemory:
-		variable = r.p.Label(o.variable.Result())
-		if number := int(a.offset() / texelBytes); number < len(r.texels) {
-			c := r.texels[number].coordinates
-			element = fmt.Sprintf("[%d, %d, %d]", c[0], c[1], c[2])
-		}
-		return variable, strings.Replace(element, ", 0]", "]", 1)
-	}
-	indexes, _ := o.shape.locate(a.offset())
-	if _, typ, _ := program.Pointee(o.variable); isDescriptor(o.storage) && typ.Op() != grammar.OpTypeStruct {
-		indexes = append([]int{int(a >> offsetBits % maxDescriptors)}, indexes...)
-	}
-	variable, element = r.p.Name(o.variable.Result()), r.p.Selector(o.variable, indexes)
-	// The members of a block without a name go by their own.
-	if variable == "" && len(element) > 1 && element[0] == '.' && element[1] > '9' {
-		end := 1 + strings.IndexAny(element[1:]+".", ".[")
-		return element[1:end], element[end:]
-	}
-	return r.p.Label(o.variable.Result()), element
 }

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"cmp"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
@@ -12,7 +14,9 @@ import (
 func (c *compiler) memory(in spirv.Inst) bool {
 	switch op := in.Op(); {
 	case op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain:
-		c.chain(in)
+		c.chain(in, false)
+	case op == grammar.OpPtrAccessChain || op == grammar.OpInBoundsPtrAccessChain:
+		c.chain(in, true)
 	case op == grammar.OpLoad:
 		return c.load(in, c.register(in), c.slots(in), in.Def(2))
 	case op == grammar.OpStore:
@@ -33,28 +37,42 @@ func (c *compiler) memory(in spirv.Inst) bool {
 
 // step is an index that is not a constant.
 type step struct {
-	index          register
-	bits           uint8
-	length, stride int64
+	index              register
+	bits               uint8
+	low, limit, stride int64
 }
 
-func (c *compiler) chain(in spirv.Inst) {
+// chain compiles an access chain. With hasElement, its first index moves the
+// base along the array that it points into.
+func (c *compiler) chain(in spirv.Inst, hasElement bool) {
 	base, private := in.Def(2), isPrivate(in.Def(2))
 	s, offset := c.pointee(base), int64(0)
 	var steps []step
-	for arg := 3; arg < len(in.Args()); arg++ {
+	arg := 3
+	if hasElement {
+		stride := cmp.Or(int64(c.p.Decorations(base.Type().Result()).ArrayStride), s.bytes, 1)
+		if class, _, _ := program.Pointee(base); private || base.Op() == grammar.OpVariable && isDescriptor(class) {
+			return
+		}
+		limit := 1 << offsetBits / stride
+		steps = append(steps, step{c.register(in.Def(3)), c.shapeOf(in.Def(3).Type()).bits, -limit, limit, stride})
+		arg++
+	}
+	for ; arg < len(in.Args()); arg++ {
 		index := in.Def(arg)
 		number, constant := index.Uint()
 		part := s.part(int64(min(number, huge)))
 		switch {
 		case s.kind != composite: // into a cooperative matrix
 			return
+		case s.element == nil && (!constant || number >= uint64(len(s.members))):
+			return
 		case s.element != nil && (!constant || number >= uint64(s.length) || c.isDescriptorArray(base, arg)):
-			st := step{c.register(index), c.shapeOf(index.Type()).bits, s.length, s.stride}
+			st := step{c.register(index), c.shapeOf(index.Type()).bits, 0, cmp.Or(s.length, 1<<offsetBits/max(s.stride, 1)), s.stride}
 			if private {
 				st.stride = s.element.slots
 			} else if c.isDescriptorArray(base, arg) {
-				st.length, st.stride = maxDescriptors, 1<<offsetBits
+				st.limit, st.stride = maxDescriptors, 1<<offsetBits
 			}
 			steps = append(steps, st)
 		case private:
@@ -65,7 +83,7 @@ func (c *compiler) chain(in spirv.Inst) {
 		s = part.shape
 	}
 	c.pointees[in.Index()] = s
-	dst, src, outside := c.register(in), c.register(base), unknown(in.Index())
+	dst, src, outside := c.register(in), c.register(base), slot{taint: Unknown | outOfRange, origin: in.Index()}
 	if first, fixed := c.variables[base.Index()]; fixed && steps == nil && c.failure == nil {
 		c.variables[in.Index()] = first + register(offset)
 		c.template[dst] = slot{bits: uint64(first) + uint64(offset)}
@@ -73,17 +91,26 @@ func (c *compiler) chain(in spirv.Inst) {
 	}
 	c.closure(in, int64(len(steps)), func(_ *Run, inv *invocation) {
 		p := inv.regs[src]
+		start, lost := p.bits, p.taint&(Unknown|outOfRange) == Unknown
 		p.bits += uint64(offset)
 		for _, st := range steps {
 			index := inv.regs[st.index]
 			p = p.with(index)
 			switch i := signExtend(index.bits, st.bits); {
 			case index.taint&Unknown != 0:
-			case i < 0 || st.length != 0 && i >= st.length || st.length == 0 && i >= 1<<offsetBits/max(st.stride, 1):
+				lost = true
+			case i < st.low || i >= st.limit:
 				p = p.with(outside)
 			default:
 				p.bits += uint64(i * st.stride)
 			}
+		}
+		if hasElement && p.bits>>offsetBits != start>>offsetBits {
+			p.bits, lost = start, true // before where the buffer was taken to start
+			p = p.with(outside)
+		}
+		if lost {
+			p.taint &^= outOfRange
 		}
 		inv.regs[dst] = p
 	})
@@ -207,52 +234,4 @@ func (c *compiler) site(in spirv.Inst, write bool) *Site {
 		}
 	}
 	return s
-}
-
-func (c *compiler) atomic(in spirv.Inst) bool {
-	op, first, dst := in.Op(), 0, register(0)
-	if op.HasResult() {
-		first, dst = 2, c.register(in)
-	}
-	def, combine := in.Def(first), combiner(op)
-	l := leaf{shape: c.pointee(def)}
-	if isPrivate(def) || l.bits == 0 || combine == nil && op != grammar.OpAtomicLoad {
-		return false
-	}
-	compares := op == grammar.OpAtomicCompareExchange || op == grammar.OpAtomicCompareExchangeWeak
-	var operand, comparator register // register 0 holds a known zero
-	if last := len(in.Args()) - 1; compares {
-		operand, comparator = c.register(in.Def(last-1)), c.register(in.Def(last))
-	} else if last == first+3 {
-		operand = c.register(in.Def(last))
-	}
-	scope, _ := syncrules.Value(in.Def(first + 1))
-	semantics, _ := syncrules.Value(in.Def(first + 2))
-	sync := &Sync{At: in.Index(), Memory: spirv.Scope(scope), Semantics: spirv.Semantics(semantics)}
-	reading, writing, target, missing := c.site(in, false), c.site(in, true), c.register(def), unknown(in.Index())
-	if combine != nil {
-		c.noteWrite(def)
-	}
-	c.closure(in, syncCost, func(r *Run, inv *invocation) {
-		p, value := inv.regs[target], inv.regs[operand]
-		if dst != 0 {
-			old := r.read(inv, reading, p, l)
-			old.taint |= FromID // each gets another result
-			inv.regs[dst] = old
-			if expected := inv.regs[comparator]; compares && (old.taint|expected.taint)&Unknown != 0 {
-				value = value.with(old).with(expected)
-			} else if compares && old.bits != expected.bits {
-				value = old
-			} else if combine != nil && op != grammar.OpAtomicExchange {
-				value = combine.apply(old, value, l.bits, missing)
-			}
-		}
-		if sync.Semantics.Order() != 0 {
-			r.observer.Sync(inv.index, sync, r.instances)
-		}
-		if combine != nil {
-			r.write(inv, writing, p, l, value)
-		}
-	})
-	return true
 }

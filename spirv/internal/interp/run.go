@@ -139,7 +139,7 @@ func (r *Run) advance(subgroup []invocation) (busy bool) {
 	stuck := false
 	for i := range subgroup {
 		inv := &subgroup[i]
-		if r.Steps++; inv.state == running {
+		if r.Steps += int64(1 + len(inv.nest)/4); inv.state == running {
 			r.execute(inv, r.Steps+quantum)
 		}
 		busy, stuck = busy || inv.state == running, stuck || inv.state == halted
@@ -218,7 +218,7 @@ func (r *Run) release(together []*invocation) {
 
 func (c *compiler) barrier(in spirv.Inst) {
 	var values [3]uint32
-	n := len(in.Args())
+	n := min(len(in.Args()), len(values))
 	for i := range n {
 		value, known := syncrules.Value(in.Def(i))
 		if !known {
@@ -293,6 +293,7 @@ func (r *Run) Earlier(a, b Moment) bool {
 			levels = append(levels, r.moments[node])
 		}
 		slices.Reverse(levels)
+		r.Steps += int64(len(levels))
 		return levels
 	}
 	return compareNests(nest(a), nest(b), a.pc, b.pc) < 0
@@ -315,7 +316,7 @@ func (r *Run) missing(at spirv.Index, what string, value slot) Obstacle {
 	r.Used |= value.taint
 	o := Obstacle{At: at, Origin: value.origin, Avoidable: true}
 	switch origin := r.p.Inst(value.origin); origin.Op() {
-	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpVectorExtractDynamic:
+	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpPtrAccessChain, grammar.OpVectorExtractDynamic, grammar.OpVectorInsertDynamic:
 		o.Reason = what + " depends on an index that is out of range"
 	case grammar.OpUDiv, grammar.OpSDiv, grammar.OpUMod, grammar.OpSMod, grammar.OpSRem:
 		o.Reason = what + " depends on a division by zero"

@@ -42,7 +42,14 @@ func (o *operands) divisor() uint64 {
 	return o.y
 }
 
-func (o *operands) signedDivisor() int64 { return signExtend(o.divisor(), o.width) }
+// signedDivisor also marks the one quotient that overflows.
+func (o *operands) signedDivisor() int64 {
+	if y := o.sy(); y != 0 && (y != -1 || o.x != 1<<(o.width-1)) {
+		return y
+	}
+	o.undefined = true
+	return 1
+}
 
 func (o *operands) shift() uint64 {
 	o.undefined = o.y >= uint64(o.width)
@@ -73,6 +80,18 @@ func (o *operands) fromFloat(f float64) uint64 {
 	}
 	o.undefined = o.undefined || o.out != 32
 	return uint64(math.Float32bits(float32(f)))
+}
+
+// number marks the result undefined if f is a NaN.
+func (o *operands) number(f float64) float64 {
+	o.undefined = o.undefined || math.IsNaN(f)
+	return f
+}
+
+// round leaves a half undefined, as a GPU may round it either way.
+func (o *operands) round(f float64) float64 {
+	o.undefined = o.undefined || f-math.Floor(f) == 0.5
+	return math.Round(f)
 }
 
 // truncate converts a float that lies in a range.
@@ -244,9 +263,12 @@ func glslFunc(name string) scalarFunc {
 	case "SMax":
 		return func(o *operands) uint64 { return uint64(max(o.sx(), o.sy())) }
 	case "UClamp":
-		return func(o *operands) uint64 { return min(max(o.x, o.y), o.z) }
+		return func(o *operands) uint64 { o.undefined = o.y > o.z; return min(max(o.x, o.y), o.z) }
 	case "SClamp":
-		return func(o *operands) uint64 { return uint64(min(max(o.sx(), o.sy()), o.sz())) }
+		return func(o *operands) uint64 {
+			o.undefined = o.sy() > o.sz()
+			return uint64(min(max(o.sx(), o.sy()), o.sz()))
+		}
 	case "FindILsb":
 		return func(o *operands) uint64 { return uint64(bits.Len64(o.x&-o.x) - 1) }
 	case "FindUMsb":
@@ -261,12 +283,27 @@ func glslFunc(name string) scalarFunc {
 		return func(o *operands) uint64 { return o.fromFloat(math.Ceil(o.fx())) }
 	case "Trunc":
 		return func(o *operands) uint64 { return o.fromFloat(math.Trunc(o.fx())) }
+	case "RoundEven":
+		return func(o *operands) uint64 { return o.fromFloat(math.RoundToEven(o.fx())) }
+	case "Round":
+		return func(o *operands) uint64 { return o.fromFloat(o.round(o.fx())) }
+	case "Fract":
+		return func(o *operands) uint64 { return o.fromFloat(o.fx() - math.Floor(o.fx())) }
+	case "Sqrt":
+		return func(o *operands) uint64 { return o.fromFloat(o.number(math.Sqrt(o.fx()))) }
+	case "Fma":
+		return func(o *operands) uint64 { return o.fromFloat(math.FMA(o.fx(), o.fy(), o.float(o.z))) }
+	case "Step":
+		return func(o *operands) uint64 { return o.fromFloat(float64(1 - truth(o.fy() < o.fx()))) }
 	case "FMin", "NMin":
-		return func(o *operands) uint64 { return o.fromFloat(min(o.fx(), o.fy())) }
+		return func(o *operands) uint64 { return o.fromFloat(o.number(min(o.fx(), o.fy()))) }
 	case "FMax", "NMax":
-		return func(o *operands) uint64 { return o.fromFloat(max(o.fx(), o.fy())) }
+		return func(o *operands) uint64 { return o.fromFloat(o.number(max(o.fx(), o.fy()))) }
 	case "FClamp", "NClamp":
-		return func(o *operands) uint64 { return o.fromFloat(min(max(o.fx(), o.fy()), o.float(o.z))) }
+		return func(o *operands) uint64 {
+			o.undefined = o.fy() > o.float(o.z)
+			return o.fromFloat(o.number(min(max(o.fx(), o.fy()), o.float(o.z))))
+		}
 	}
 	return nil
 }
@@ -293,55 +330,4 @@ func pairFuncs(op grammar.Op) (low, high scalarFunc) {
 		}
 	}
 	return nil, nil
-}
-
-// combiner returns how an atomic or a subgroup operation joins two values.
-func combiner(op grammar.Op) scalarFunc {
-	switch op {
-	case grammar.OpAtomicIAdd, grammar.OpGroupNonUniformIAdd:
-		return integerFunc(grammar.OpIAdd)
-	case grammar.OpAtomicISub:
-		return integerFunc(grammar.OpISub)
-	case grammar.OpAtomicIIncrement:
-		return func(o *operands) uint64 { return o.x + 1 }
-	case grammar.OpAtomicIDecrement:
-		return func(o *operands) uint64 { return o.x - 1 }
-	case grammar.OpAtomicExchange, grammar.OpAtomicStore, grammar.OpAtomicCompareExchange, grammar.OpAtomicCompareExchangeWeak:
-		return func(o *operands) uint64 { return o.y }
-	case grammar.OpGroupNonUniformIMul:
-		return integerFunc(grammar.OpIMul)
-	case grammar.OpAtomicAnd, grammar.OpGroupNonUniformBitwiseAnd, grammar.OpGroupNonUniformLogicalAnd, grammar.OpGroupNonUniformAll:
-		return integerFunc(grammar.OpBitwiseAnd)
-	case grammar.OpAtomicOr, grammar.OpGroupNonUniformBitwiseOr, grammar.OpGroupNonUniformLogicalOr, grammar.OpGroupNonUniformAny:
-		return integerFunc(grammar.OpBitwiseOr)
-	case grammar.OpAtomicXor, grammar.OpGroupNonUniformBitwiseXor, grammar.OpGroupNonUniformLogicalXor:
-		return integerFunc(grammar.OpBitwiseXor)
-	case grammar.OpAtomicUMin, grammar.OpGroupNonUniformUMin:
-		return glslFunc("UMin")
-	case grammar.OpAtomicUMax, grammar.OpGroupNonUniformUMax:
-		return glslFunc("UMax")
-	case grammar.OpAtomicSMin, grammar.OpGroupNonUniformSMin:
-		return glslFunc("SMin")
-	case grammar.OpAtomicSMax, grammar.OpGroupNonUniformSMax:
-		return glslFunc("SMax")
-	case grammar.OpAtomicFAddEXT, grammar.OpGroupNonUniformFAdd:
-		return floatFunc(grammar.OpFAdd)
-	case grammar.OpGroupNonUniformFMul:
-		return floatFunc(grammar.OpFMul)
-	case grammar.OpAtomicFMinEXT, grammar.OpGroupNonUniformFMin:
-		return glslFunc("FMin")
-	case grammar.OpAtomicFMaxEXT, grammar.OpGroupNonUniformFMax:
-		return glslFunc("FMax")
-	}
-	return nil
-}
-
-// apply runs a function on two scalars of one width.
-func (f scalarFunc) apply(x, y slot, width uint8, missing slot) slot {
-	o := operands{x: x.bits, y: y.bits, width: width, out: width}
-	result := slot{bits: f(&o) & mask(width)}.with(x).with(y)
-	if o.undefined {
-		return result.with(missing)
-	}
-	return result
 }

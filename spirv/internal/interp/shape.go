@@ -203,7 +203,7 @@ func (s *shape) locate(offset int64) (indexes []int, inArray bool) {
 	for s.kind == composite && len(indexes) < 16 {
 		i := int64(-1)
 		if s.element != nil && s.stride > 0 {
-			if i = offset / s.stride; s.stride < s.element.bytes && !s.array { // row-major
+			if i = offset / s.stride; s.stride < s.element.bytes && !s.array && s.element.stride > 0 { // row-major
 				i = offset % s.element.stride / s.stride
 			}
 		}

@@ -15,11 +15,17 @@ import (
 type lanes struct {
 	active []*invocation
 	size   int
+	// previous is the invocation whose result was worked out last, or nil.
+	previous *invocation
+	scratch  *operands
 }
 
 func (l lanes) of(inv *invocation) int { return inv.index % l.size }
 
 func (l lanes) find(lane uint64) *invocation {
+	if len(l.active) == l.size && lane < uint64(l.size) {
+		return l.active[lane]
+	}
 	for _, inv := range l.active {
 		if uint64(l.of(inv)) == lane {
 			return inv
@@ -38,17 +44,18 @@ func (c *compiler) subgroup(in spirv.Inst) bool {
 	}
 	scope, _ := syncrules.Value(in.Def(2))
 	f := c.laneFunc(in)
-	if c.Subgroups = true; f == nil || spirv.Scope(scope) != spirv.Subgroup {
+	if c.Subgroups = true; f == nil || c.slots(in) > 16 || spirv.Scope(scope) != spirv.Subgroup {
 		return false
 	}
-	dst, n := c.register(in), register(min(c.slots(in), maxWork))
+	dst, n := c.register(in), register(c.slots(in))
 	c.emit(op{code: opWait, at: in.Index(), wait: &wait{state: waitingForSubgroup, run: func(r *Run, active []*invocation) {
-		l := lanes{active, int(r.config.SubgroupSize)}
-		r.Steps += int64(len(active)*len(active)) * int64(n) / 2
+		l := lanes{active: active, size: int(r.config.SubgroupSize), scratch: &r.operands}
+		r.Steps += int64(len(active)*len(active)) * int64(n) / 8
 		for _, inv := range active {
 			for k := range n {
 				inv.regs[dst+k] = f(l, inv, k).with(slot{taint: FromID | FromSubgroup})
 			}
+			l.previous = inv
 		}
 	}}})
 	return true
@@ -63,12 +70,17 @@ func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 		return c.reduction(in, in.Def(3), grammar.GroupOperationReduce)
 	case grammar.OpGroupNonUniformAllEqual:
 		value, n := c.register(in.Def(3)), register(min(c.slots(in.Def(3)), 16))
+		same, s := comparison(grammar.OpIEqual), c.shapeOf(in.Def(3).Type()).scalar()
+		if s.kind == float {
+			same = comparison(grammar.OpFOrdEqual)
+		}
 		return func(l lanes, inv *invocation, _ register) slot {
 			equal := slot{bits: 1}
 			for _, other := range l.active {
 				for k := range n {
-					equal.bits &= truth(other.regs[value+k].bits == inv.regs[value+k].bits)
-					equal = equal.with(other.regs[value+k])
+					one := same.apply(l.scratch, other.regs[value+k], inv.regs[value+k], s.bits, missing)
+					equal = equal.with(one)
+					equal.bits &= one.bits
 				}
 			}
 			return equal
@@ -147,15 +159,26 @@ func (c *compiler) reduction(in, def spirv.Inst, kind grammar.GroupOperation) la
 	if kind > grammar.GroupOperationClusteredReduce || c.slots(def) != c.slots(in) || s.bits == 0 {
 		return nil
 	}
-	combine, start, cluster := combiner(in.Op()), identity(in, s), register(0)
+	combine, start, cluster, dst := combiner(in.Op()), identity(in, s), register(0), c.register(in)
 	if kind == grammar.GroupOperationClusteredReduce {
 		cluster = c.register(in.Def(5))
 	}
 	return func(l lanes, inv *invocation, k register) slot {
-		total, size := start, int(max(1, min(inv.regs[cluster].bits, 128)))
+		total, size := start, int(max(1, min(inv.regs[cluster].bits, 256)))
+		switch before := l.previous; {
+		case size > l.size:
+			return missing
+		case before == nil || kind == grammar.GroupOperationClusteredReduce:
+		case kind == grammar.GroupOperationReduce:
+			return before.regs[dst+k]
+		case kind == grammar.GroupOperationInclusiveScan:
+			return combine.apply(l.scratch, before.regs[dst+k], inv.regs[value+k], s.bits, missing)
+		default:
+			return combine.apply(l.scratch, before.regs[dst+k], before.regs[value+k], s.bits, missing)
+		}
 		for _, other := range l.active {
 			if contributes(kind, l.of(other), l.of(inv), size) {
-				total = combine.apply(total, other.regs[value+k], s.bits, missing)
+				total = combine.apply(l.scratch, total, other.regs[value+k], s.bits, missing)
 			}
 		}
 		return total

@@ -45,9 +45,14 @@ func (c *compiler) value(in spirv.Inst, o operation) bool {
 		return c.fold(dst, o)
 	case grammar.OpBitcast:
 		return c.bitcast(dst, result, o)
+	case grammar.OpDot, grammar.OpSDot, grammar.OpUDot, grammar.OpSUDot:
+		return c.dot(dst, result, o)
+	case grammar.OpConvertUToPtr:
+		c.integerAddresses = true
 	case grammar.OpExtInst:
 		ext, _ := in.ExtSet().Instruction(in.Arg(3))
-		return in.ExtSet().String() == "GLSL.std.450" && c.componentwise(dst, result, operation{o.op, in, 4}, glslFunc(ext.Name))
+		o.first = 4
+		return in.ExtSet().String() == "GLSL.std.450" && (c.componentwise(dst, result, o, glslFunc(ext.Name)) || c.packing(dst, result, o, ext.Name))
 	}
 	if low, high := pairFuncs(o.op); low != nil && len(result.members) == 2 {
 		return c.componentwise(dst, result.members[0].shape, o, low) &&
@@ -81,7 +86,7 @@ func (c *compiler) construct(dst register, result *shape, o operation) bool {
 		return false
 	}
 	filled := int64(0)
-	for i := 0; filled < result.slots && c.failure == nil; i++ {
+	for i := 0; filled < result.slots && c.spend(opWork); i++ {
 		part := o.operand(i)
 		if o.op == grammar.OpCompositeConstructReplicateEXT {
 			part = o.operand(0)
@@ -128,6 +133,9 @@ func (c *compiler) dynamicComponent(dst register, result *shape, o operation) bo
 	}
 	c.closure(o.in, n, func(_ *Run, inv *invocation) {
 		i := inv.regs[index]
+		if i.bits >= uint64(n) {
+			i = i.with(missing)
+		}
 		for k := range register(n) {
 			if inv.regs[dst+k] = inv.regs[vector+k].with(i); i.bits == uint64(k) {
 				inv.regs[dst+k] = inv.regs[inserted].with(i)
@@ -146,7 +154,11 @@ func (c *compiler) selectValue(dst register, result *shape, o operation) bool {
 	c.closure(o.in, n, func(_ *Run, inv *invocation) {
 		for k := range register(n) {
 			pick := inv.regs[condition+k%register(conditions)]
-			inv.regs[dst+k] = inv.regs[sides[pick.bits&1]+k].with(pick)
+			value := inv.regs[sides[pick.bits&1]+k].with(pick)
+			if other := inv.regs[sides[^pick.bits&1]+k]; pick.taint&Unknown != 0 && other.bits>>objectShift != value.bits>>objectShift {
+				value.bits = 0 // as a pointer, it could be into either object
+			}
+			inv.regs[dst+k] = value
 		}
 	})
 	return true
@@ -159,8 +171,8 @@ func (c *compiler) fold(dst register, o operation) bool {
 	}
 	vector := c.register(o.operand(0))
 	c.move(dst, vector, 1)
-	for k := register(1); int64(k) < c.slots(o.operand(0)) && c.spend(1); k++ {
-		c.emit(op{code: opBinary, fn: join, width: 1, out: 1, n: 1, dst: dst, a: dst, b: vector + k})
+	for k := register(1); int64(k) < c.slots(o.operand(0)) && c.spend(opWork); k++ {
+		c.emit(op{code: opBinary, fn: join, absorbs: absorberOf(o.op), width: 1, out: 1, n: 1, dst: dst, a: dst, b: vector + k})
 	}
 	return true
 }
@@ -211,9 +223,13 @@ func (c *compiler) componentwise(dst register, result *shape, o operation, fn sc
 		code := opBinary
 		if comparison(o.op) != nil && source.kind != boolean || o.op == grammar.OpBitwiseAnd {
 			code = opCompare
+		} else if n == 1 && o.op == grammar.OpIAdd {
+			code = opAdd
+		} else if n == 1 && o.op == grammar.OpIMul {
+			code = opMultiply
 		}
 		c.emit(op{
-			code: code, fn: fn, width: width, out: out, isFloat: source.kind == float,
+			code: code, fn: fn, width: width, out: out, isFloat: source.kind == float, absorbs: absorberOf(o.op),
 			n: int32(n), dst: dst, a: args[0], b: args[1], at: o.in.Index(),
 		})
 		return true

@@ -1,0 +1,55 @@
+package interp
+
+import (
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+)
+
+func (c *compiler) atomic(in spirv.Inst) bool {
+	op, first, dst := in.Op(), 0, register(0)
+	if op.HasResult() {
+		first, dst = 2, c.register(in)
+	}
+	def, combine := in.Def(first), combiner(op)
+	l := leaf{shape: c.pointee(def)}
+	if isPrivate(def) || l.bits == 0 || combine == nil && op != grammar.OpAtomicLoad {
+		return false
+	}
+	compares := op == grammar.OpAtomicCompareExchange || op == grammar.OpAtomicCompareExchangeWeak
+	var operand, comparator register // register 0 holds a known zero
+	if last := len(in.Args()) - 1; compares {
+		operand, comparator = c.register(in.Def(last-1)), c.register(in.Def(last))
+	} else if last == first+3 {
+		operand = c.register(in.Def(last))
+	}
+	scope, _ := syncrules.Value(in.Def(first + 1))
+	semantics, _ := syncrules.Value(in.Def(first + 2))
+	sync := &Sync{At: in.Index(), Memory: spirv.Scope(scope), Semantics: spirv.Semantics(semantics)}
+	reading, writing, target, missing := c.site(in, false), c.site(in, true), c.register(def), unknown(in.Index())
+	if combine != nil {
+		c.noteWrite(def)
+	}
+	c.closure(in, syncCost, func(r *Run, inv *invocation) {
+		p, value, stores := inv.regs[target], inv.regs[operand], combine != nil
+		if dst != 0 {
+			old := r.read(inv, reading, p, l)
+			old.taint |= FromID // each gets another result
+			inv.regs[dst] = old
+			if expected := inv.regs[comparator]; compares && (old.taint|expected.taint)&Unknown != 0 {
+				value = value.with(old).with(expected)
+			} else if compares && old.bits != expected.bits {
+				stores = false
+			} else if combine != nil && op != grammar.OpAtomicExchange {
+				value = combine.apply(&r.operands, old, value, l.bits, missing)
+			}
+		}
+		if sync.Semantics.Order() != 0 {
+			r.observer.Sync(inv.index, sync, r.instances)
+		}
+		if stores {
+			r.write(inv, writing, p, l, value)
+		}
+	})
+	return true
+}

@@ -1,0 +1,75 @@
+package interp
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Hint is a change of input that may lead a run along a new edge.
+type Hint struct {
+	Edge  int
+	Input string // empty for the fill of buffers
+	Value int64
+}
+
+// Hints suggests inputs for the edges that are not yet taken, from what the
+// run compared its inputs with on the way to their branches.
+func (r *Run) Hints(taken []bool) (hints []Hint) {
+	const lookBack, maxHints = 64, 256
+	for pc, taint := range r.decidedBy {
+		o := &r.code[pc]
+		for way := int(o.edge); taint&(FromInput|FromBuffer) != 0 && way < int(o.edge+o.n) && len(hints) < maxHints; way++ {
+			if taken[way] {
+				continue
+			}
+			if o.code == opSwitch {
+				hints = r.suggest(hints, way, o, r.compared[pc][0], slot{bits: r.edges[way].literal})
+			}
+			for at := pc - 1; at >= max(0, pc-lookBack); at-- {
+				if x, y := r.compared[at][0], r.compared[at][1]; r.code[at].code == opCompare {
+					x.taint, y.taint = x.taint&taint, y.taint&taint
+					hints = r.suggest(r.suggest(hints, way, &r.code[at], x, y), way, &r.code[at], y, x)
+				}
+			}
+			// A flag, or a condition that was worked out far from its branch.
+			hints = r.suggest(hints, way, o, slot{taint: taint}, slot{})
+		}
+	}
+	return hints
+}
+
+// suggest adds the values for the inputs of own that would bring it level with
+// other, or just past it, were it their sum or a part of them.
+func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
+	read := func(s slot) int64 {
+		if o.isFloat {
+			return int64(math.Max(-huge, math.Min((&operands{width: o.width}).float(s.bits), huge)))
+		}
+		return signExtend(s.bits, cmp.Or(o.width, 32))
+	}
+	have, want := read(own), read(other)
+	candidates := slices.Clip(r.Inputs[:min(len(r.Inputs), 32)])
+	for _, in := range append(candidates, Input{Value: have, Taint: FromBuffer}) {
+		if own.taint&in.Taint == 0 {
+			continue
+		}
+		level := in.Value + want - have
+		for _, value := range [...]int64{want, level + 1, level, level - 1, (want + 1) * int64(r.Invocations())} {
+			if value >= 0 || want < 0 {
+				hints = append(hints, Hint{way, in.Name, value})
+			}
+		}
+	}
+	return hints
+}
+
+// Undecided returns what the branches with an edge that is not taken depend on.
+func (r *Run) Undecided(taken []bool) (taint Taint) {
+	for pc, decidedBy := range r.decidedBy {
+		if o := &r.code[pc]; decidedBy != 0 && slices.Contains(taken[o.edge:o.edge+o.n], false) {
+			taint |= decidedBy
+		}
+	}
+	return taint
+}
