@@ -19,24 +19,37 @@ func (p *Plan) FixRaces(opts RunOptions) (decisions []Decision) {
 		return nil
 	}
 	for _, race := range f.Races(races.Options(opts)).Races {
-		i, ok := slices.BinarySearchFunc(p.drafts, race.Barrier, func(d draft, at spirv.Index) int { return cmp.Compare(d.At, at) })
-		if !ok || race.Fault == races.NoBarrier || race.Fault == races.PrivateAccess {
+		if race.Fault == races.NoBarrier || race.Fault == races.PrivateAccess {
 			continue
 		}
-		d := &p.drafts[i]
-		to := d.join(Sync{Memory: spirv.Workgroup, Semantics: race.Needs})
-		// A subgroup barrier that parts two invocations of one subgroup may stay one.
-		if race.Fault == races.SubgroupOnly {
-			if !d.promotable() || p.promotion(d) != nil {
-				continue
+		for _, at := range append([]spirv.Index{race.Barrier}, race.Alike...) {
+			if d, to := p.cure(race, at); d != nil {
+				decisions = append(decisions, d.change(to, "a run shows a race on "+race.Variable+" across it"))
 			}
-			to = promoted(to)
-		}
-		if !d.removed && p.understood(d.Sync) == nil && !d.Covers(to) && len(p.violations(d, to)) == 0 {
-			decisions = append(decisions, d.change(to, "a run shows a race on "+race.Variable+" across it"))
 		}
 	}
 	return decisions
+}
+
+// cure returns a barrier that a race crosses and what it should be, or nil if it must stay.
+func (p *Plan) cure(race races.Race, at spirv.Index) (*draft, Sync) {
+	i, ok := slices.BinarySearchFunc(p.drafts, at, func(d draft, at spirv.Index) int { return cmp.Compare(d.At, at) })
+	if !ok || p.drafts[i].removed || p.understood(p.drafts[i].Sync) != nil {
+		return nil, Sync{}
+	}
+	d := &p.drafts[i]
+	to := d.join(Sync{Memory: spirv.Workgroup, Semantics: race.Needs})
+	// A subgroup barrier that parts two invocations of one subgroup may stay one.
+	if race.Fault == races.SubgroupOnly {
+		if d.promotable() && p.promotion(d) != nil {
+			return nil, Sync{}
+		}
+		to = promoted(to)
+	}
+	if d.Covers(to) || len(p.violations(d, to)) > 0 {
+		return nil, Sync{}
+	}
+	return d, to
 }
 
 // Strengthened returns the weakest workgroup barrier that covers s and has

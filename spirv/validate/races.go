@@ -2,10 +2,13 @@ package validate
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
 // ran returns what running the module shows, which is nothing unless that is asked for.
@@ -19,11 +22,12 @@ func (c *checker) ran() *races.Result {
 func (c *checker) offset(at spirv.Index) int { return c.facts.Module().Inst(at).Offset() }
 
 func dataRace(c *checker) {
+	divergentInRun(c)
 	for _, race := range c.ran().Races {
 		if race.Fault != races.NoBarrier {
 			continue
 		}
-		f := c.raceFinding(race, fmt.Sprintf("%s on %s%s, with no barrier between the two invocations", hazard(race), race.Variable, race.Element))
+		f := c.raceFinding(race, fmt.Sprintf("%s on %s%s by two invocations, with no barrier in between", hazard(race), race.Variable, race.Element))
 		f.Help = c.whereABarrierBelongs(race)
 		if !c.reportAs(severityOf(race), c.offset(race.Second.At), f) {
 			return
@@ -41,7 +45,7 @@ func barrierTooWeak(c *checker) {
 			barriers = c.outcomesAtRaces()
 		}
 		b := barriers[c.offset(race.Barrier)]
-		f := c.raceFinding(race, fmt.Sprintf("%s does not order a %s on %s%s: %s", describe(b.Sync), hazard(race), race.Variable, race.Element, lack(race)))
+		f := c.raceFinding(race, fmt.Sprintf("%s does not order the %s on %s%s: %s", describe(b.Sync), hazard(race), race.Variable, race.Element, lack(race)))
 		f.Help = c.curedBy(race, b)
 		if !c.reportAs(severityOf(race), b.Offset, f) {
 			return
@@ -91,12 +95,14 @@ func hazard(race races.Race) string {
 		}
 		return "read"
 	}
-	if first, second := name(race.First), name(race.Second); second == "atomic" {
+	switch first, second := name(race.First), name(race.Second); {
+	case race.Second.Atomic:
 		return "plain " + first + " against an atomic"
-	} else if first == "atomic" {
+	case race.First.Atomic:
 		return "plain " + second + " against an atomic"
+	default:
+		return second + " after " + first
 	}
-	return name(race.Second) + " after " + name(race.First)
 }
 
 func lack(race races.Race) string {
@@ -116,7 +122,7 @@ func lack(race races.Race) string {
 	case races.NotVisible:
 		return "nothing makes the write visible to the read"
 	}
-	return fmt.Sprintf("it does not order %v", race.Class)
+	return fmt.Sprintf("its semantics do not cover %v", race.Class)
 }
 
 func (c *checker) raceFinding(race races.Race, message string) Finding {
@@ -148,20 +154,23 @@ func (c *checker) whereABarrierBelongs(race races.Race) string {
 		if l.Source.Line == 0 {
 			return fmt.Sprintf("offset %#x", l.Offset)
 		}
+		if first.Source.File != second.Source.File {
+			return fmt.Sprintf("%s:%d", l.Source.File, l.Source.Line)
+		}
 		return fmt.Sprintf("line %d", l.Source.Line)
 	}
 	again := ""
 	if first.Function == second.Function && second.Offset < first.Offset {
-		again = " in the next iteration"
+		again = " of the next iteration or call"
 	}
 	switch {
 	case race.First.At == race.Second.At:
 		return "let one invocation do it, give each its own element, or use an atomic; in a loop, a barrier may belong between the iterations"
-	case first.Source.Line != 0 && first.Source == second.Source && again == "":
+	case first.Source.Line != 0 && name(first) == name(second) && again == "":
 		return "use an atomic, or else split " + name(first) + " and put a barrier between its two accesses"
 	}
 	cure := c.analysis.Strengthened(barrier.Sync{}, race.Needs, c.opts.Profile)
-	return fmt.Sprintf("a barrier %v belongs between %s and %s%s, where all invocations reach it", cure, name(first), name(second), again)
+	return fmt.Sprintf("a barrier belongs between %s and %s%s, where all invocations reach it; %s would do", name(first), name(second), again, cure.Describe())
 }
 
 // confirm adds to a finding of uniformity what a run saw at its barrier.
@@ -180,6 +189,31 @@ func (c *checker) confirm(at spirv.Index, f *Finding) {
 	f.Notes = append(f.Notes, Note{
 		c.locate(c.offset(where)), "confirmed by a run: " + invocation(d.Arrives) + " arrives, and " + invocation(d.Missing) + " " + fate,
 	})
+}
+
+// divergentInRun reports a barrier that a run saw diverge although the analysis
+// of uniformity passed it. That takes a broken assumption, such as a read-only
+// buffer that is written under another name.
+func divergentInRun(c *checker) {
+	const id = "barrier-divergent"
+	seen := c.ran().Divergences
+	if len(seen) == 0 || slices.Contains(c.opts.Disable, id) {
+		return
+	}
+	reported, static := map[spirv.Index]bool{}, c.facts.Uniformity()
+	for i, verdict := range static.Verdicts {
+		reported[static.Sites[i]] = verdict == uniform.Divergent || verdict == uniform.Unproven || verdict == uniform.NotAnalyzed
+	}
+	for _, at := range slices.Sorted(maps.Keys(seen)) {
+		// Those who skip a barrier wait at the next, which is not at fault.
+		if reported[at] || reported[seen[at].Elsewhere] {
+			continue
+		}
+		reported[at] = true
+		f := Finding{Rule: id, Severity: SeverityError, Location: c.locate(c.offset(at)), Message: "only some invocations reach this barrier in a run"}
+		c.confirm(at, &f)
+		c.findings = append(c.findings, f)
+	}
 }
 
 // notRun reports where the search for races is incomplete.

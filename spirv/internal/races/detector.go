@@ -19,8 +19,9 @@ type detector struct {
 
 	found map[pair]*conflict
 	order []pair
-	// scatters holds the stores that collide with themselves at addresses made from inputs.
-	scatters  map[spirv.Index]bool
+	// scatters holds the stores whose addresses are made from ids and inputs,
+	// each with its first collision with itself, or nil.
+	scatters  map[spirv.Index]*conflict
 	undecided *interp.Obstacle
 }
 
@@ -67,12 +68,13 @@ type conflict struct {
 	class         spirv.Semantics
 	verdict
 	doubt string
+	alike map[spirv.Index]bool // other barriers with the same fault
 }
 
 func newDetector(run *interp.Run, subgroupSize uint32, vulkanModel bool) *detector {
 	return &detector{
 		run: run, subgroupSize: int(subgroupSize), vulkanModel: vulkanModel, history: newHistory(run.Invocations()),
-		entries: make([]entry, 1), found: map[pair]*conflict{}, scatters: map[spirv.Index]bool{},
+		entries: make([]entry, 1), found: map[pair]*conflict{}, scatters: map[spirv.Index]*conflict{},
 	}
 }
 
@@ -86,6 +88,9 @@ func (d *detector) Access(a *interp.Access) {
 	d.compare(a, &now, &a.Shadow[writeList])
 	list := &a.Shadow[readList]
 	if a.Write {
+		if _, known := d.scatters[a.At]; !known && scattered(a.Where) && a.Invocation > 0 {
+			d.scatters[a.At] = nil
+		}
 		d.compare(a, &now, list)
 		list = &a.Shadow[writeList]
 	}
@@ -153,11 +158,11 @@ func (d *detector) judge(a, b access, at *interp.Access) {
 		return
 	}
 	// Made-up indexes and strides make nearly any scatter collide with itself.
-	if where := a.where | b.where; a.At == b.At && where&interp.FromID != 0 && where&(interp.FromInput|interp.FromBuffer) != 0 {
-		d.scatters[a.At] = true
+	scatter := a.At == b.At && scattered(a.where|b.where)
+	if scatter && d.scatters[a.At] != nil {
 		return
 	}
-	if d.handedOff(a, b, at.Class) {
+	if !scatter && d.handedOff(a, b, at.Class) {
 		if d.undecided == nil {
 			d.undecided = &interp.Obstacle{At: b.At, Origin: a.At, Reason: "two accesses may be ordered by a hand-off through atomics, which is not followed"}
 		}
@@ -170,11 +175,37 @@ func (d *detector) judge(a, b access, at *interp.Access) {
 	c.verdict = d.explain(c.first, c.second, c.class)
 	c.doubt = d.doubt(&c)
 	switch {
+	case scatter:
+		d.scatters[a.At] = new(c)
 	case known == nil && len(d.order) < maxRaces:
 		d.found[key], d.order = new(c), append(d.order, key)
 	case known != nil && gravity(c.Fault, c.doubt) > gravity(known.Fault, known.doubt):
 		*known = c
+	case known != nil && c.barrier != known.barrier && c.Fault == known.Fault && c.needs == known.needs:
+		if known.alike == nil {
+			known.alike = map[spirv.Index]bool{}
+		}
+		known.alike[c.barrier] = true
 	}
+}
+
+func scattered(where interp.Taint) bool {
+	return where&interp.FromID != 0 && where&(interp.FromInput|interp.FromBuffer) != 0
+}
+
+// excused reports whether a conflict is only a side effect of inputs that give
+// two invocations the same element: where one of their stores collides with
+// itself, their other accesses to that element meet too.
+func (d *detector) excused(c *conflict) bool {
+	if d.scatters[c.first.At] == nil && d.scatters[c.second.At] == nil {
+		return false
+	}
+	if where := c.first.where | c.second.where; where&interp.FromBuffer == 0 {
+		return where&interp.FromInput != 0
+	}
+	// Indexes into a buffer are usually distinct, as in a list of live particles.
+	// Those into shared memory usually are not, as in a histogram.
+	return c.first.where&c.second.where&interp.FromBuffer != 0 && c.class != spirv.WorkgroupMemory
 }
 
 // maxRaces bounds the pairs that a module gets.
@@ -190,6 +221,8 @@ func gravity(fault Fault, doubt string) (rank int) {
 	}
 	return rank
 }
+
+const dependsOnInputs = "it depends on the inputs"
 
 // doubt says why a conflict is less than a certain fault, if it is.
 func (d *detector) doubt(c *conflict) string {
@@ -209,7 +242,7 @@ func (d *detector) doubt(c *conflict) string {
 	case taint&interp.FromBuffer != 0:
 		return "it depends on what the buffers hold"
 	case taint&interp.Chosen != 0:
-		return "it depends on the inputs"
+		return dependsOnInputs
 	}
 	return ""
 }

@@ -47,6 +47,8 @@ type Race struct {
 	// to have, with a scope of Workgroup.
 	Barrier spirv.Index
 	Needs   spirv.Semantics
+	// Alike holds other barriers that fail the same two instructions in the same way.
+	Alike []spirv.Index
 	// Doubt says why the race may do no harm, or not happen. It is empty if it is certain.
 	Doubt string
 	Used  Options // the inputs that decided anything in the run

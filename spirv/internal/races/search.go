@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -18,6 +19,8 @@ const (
 	runsPerModule = 4
 	// maxHinted is how many runs an entry point gets to reach what the usual inputs do not.
 	maxHinted = 48
+	// maxFlipped is how many boolean specialization constants, and how many inputs, are tried as flags.
+	maxFlipped = 8
 	// enough is how many steps a further run gets to show that it goes anywhere new.
 	enough = 1 << 20
 )
@@ -68,18 +71,59 @@ func (f *finder) note(o interp.Obstacle) {
 func (f *finder) entry(entry program.Entry) {
 	var s *search
 	for _, spec := range specChoices(f.Program, entry, f.opts.spec) {
-		shader, err := interp.Compile(f.Program, f.Graph, f.Accesses(), entry, spec)
-		f.steps -= shader.Cost
-		if obstacle, ok := errors.AsType[*interp.Obstacle](err); ok {
+		var obstacle *interp.Obstacle
+		if s, obstacle = f.prepare(entry, spec); obstacle != nil {
 			f.note(*obstacle)
 			return
 		}
-		s = &search{finder: f, shader: shader, spec: spec, reached: map[spirv.Index]bool{}}
+		if len(spec) > len(f.opts.spec) {
+			s.guess = "it depends on the workgroup size, which is a guess"
+		}
 		if s.explore(); s.complete != nil || f.steps <= 0 {
 			break
 		}
 	}
+	if s.complete != nil && s.undecided&interp.FromSpec != 0 {
+		s.flipSwitches(entry)
+	}
 	s.reportGaps()
+}
+
+func (f *finder) prepare(entry program.Entry, spec map[uint32]interp.Constant) (*search, *interp.Obstacle) {
+	shader, err := interp.Compile(f.Program, f.Graph, f.Accesses(), entry, spec)
+	f.steps -= shader.Cost
+	if obstacle, ok := errors.AsType[*interp.Obstacle](err); ok {
+		return nil, obstacle
+	}
+	return &search{
+		finder: f, shader: shader, spec: spec,
+		reached: map[spirv.Index]bool{}, seenWith: map[pair]interp.Config{}, collisions: map[spirv.Index]*Race{},
+	}, nil
+}
+
+// flipSwitches searches again with each boolean specialization constant the
+// other way. It leaves numbers alone, as they usually have to suit each other.
+func (s *search) flipSwitches(entry program.Entry) {
+	left := maxFlipped
+	for in := range s.Program.Range(0, s.Program.Globals) {
+		if in.Op() != grammar.OpSpecConstantTrue && in.Op() != grammar.OpSpecConstantFalse || left == 0 || s.steps <= 0 {
+			continue
+		}
+		d := s.Program.Decorations(in.Result())
+		if _, pinned := s.spec[d.SpecID]; pinned || !d.Is(program.HasSpecID) {
+			continue
+		}
+		left--
+		value := interp.Constant{Guessed: true}
+		if in.Op() == grammar.OpSpecConstantFalse {
+			value.Int, value.Float = 1, 1
+		}
+		if other, obstacle := s.prepare(entry, with(s.spec, d.SpecID, value)); obstacle == nil {
+			other.guess = "it depends on a specialization constant"
+			other.explore()
+			maps.Copy(s.reached, other.reached)
+		}
+	}
 }
 
 // specChoices returns the specialization constants to try. The defaults do,
@@ -127,6 +171,13 @@ type search struct {
 	*finder
 	shader *interp.Shader
 	spec   map[uint32]interp.Constant
+	guess  string // the doubt that spec casts on a race
+
+	// seenWith holds the run that gave each race of the result.
+	seenWith map[pair]interp.Config
+	// collisions holds the scatters that have collided with themselves in every
+	// run, and nil for those that have been cleared.
+	collisions map[spirv.Index]*Race
 
 	trials []trial
 	// taken holds the edges of any run, and complete those of the runs that
@@ -145,6 +196,8 @@ type trial struct {
 	used      interp.Taint
 	hints     []interp.Hint
 	obstacles []interp.Obstacle
+	finished  bool
+	pairs     []pair // that conflicted
 }
 
 // explore runs the usual inputs, and then follows hints towards the edges that they miss.
@@ -187,6 +240,27 @@ func (s *search) explore() {
 			}
 		}
 	}
+	s.setAllBits()
+	s.compareRuns()
+}
+
+// setAllBits tries for the edges that are left, in case they test a bit of an
+// input. If it is a size instead, the run is short and its obstacles mean nothing.
+func (s *search) setAllBits() {
+	tried := map[string]bool{"": true}
+	for _, from := range s.trials {
+		for _, hint := range from.hints {
+			if !from.finished || s.taken[hint.Edge] || tried[hint.Input] || len(tried) > maxFlipped {
+				continue
+			}
+			tried[hint.Input] = true
+			config := from.config
+			config.Inputs, config.Steps = with(config.Inputs, hint.Input, math.MaxInt32), min(2*from.steps, s.opts.steps)
+			if s.try(config, config.Steps) {
+				s.trials[len(s.trials)-1].obstacles = nil
+			}
+		}
+	}
 }
 
 // try runs a configuration, unless an earlier run differs from it only in what made no difference.
@@ -195,7 +269,7 @@ func (s *search) try(config interp.Config, enough int64) (ran bool) {
 	if s.steps <= 0 && s.trials != nil || slices.ContainsFunc(s.trials, func(t trial) bool { return alike(t.config, config, t.used) }) {
 		return false
 	}
-	if config.Steps = s.opts.steps; s.complete != nil {
+	if config.Steps = cmp.Or(config.Steps, s.opts.steps); s.complete != nil {
 		config.Enough, config.Familiar = enough, s.complete
 	}
 	run := s.shader.Start(config)
@@ -213,7 +287,7 @@ func (s *search) try(config interp.Config, enough int64) (ran bool) {
 	}
 	maps.Copy(s.reached, run.Reached)
 	s.undecided |= run.Undecided(s.taken)
-	s.trials = append(s.trials, trial{config, run.Steps, run.Taken, run.Used, run.Hints(s.taken), run.Obstacles})
+	s.trials = append(s.trials, trial{config, run.Steps, run.Taken, run.Used, run.Hints(s.taken), run.Obstacles, run.Finished && len(run.Obstacles) == 0, d.order})
 	return true
 }
 
@@ -238,103 +312,11 @@ func alike(a, b interp.Config, used interp.Taint) bool {
 func (o Options) pin(c interp.Config) interp.Config {
 	c.SubgroupSize = cmp.Or(o.subgroupSize, c.SubgroupSize)
 	c.Workgroup, c.Uniforms, c.Fill = *cmp.Or(o.workgroup, &c.Workgroup), *cmp.Or(o.uniforms, &c.Uniforms), *cmp.Or(o.fill, &c.Fill)
+	if o.uniforms != nil {
+		c.Inputs = nil
+	}
 	for name, value := range o.inputs {
 		c.Inputs = with(c.Inputs, name, value)
 	}
 	return c
-}
-
-// replay returns the options that make a run again: those of its inputs that decided anything.
-func (s *search) replay(run *interp.Run, config interp.Config) Options {
-	o := Options{spec: s.spec, inputs: map[string]int64{}}
-	if s.opts.steps != defaultSteps {
-		o.steps = s.opts.steps
-	}
-	if run.Used&interp.FromSubgroup != 0 {
-		o.subgroupSize = config.SubgroupSize
-	}
-	if run.Used&interp.FromGroup != 0 && config.Workgroup != [3]uint32{} { // the first is run first anyway
-		o.workgroup = &config.Workgroup
-	}
-	if run.Used&interp.FromBuffer != 0 {
-		o.fill = &config.Fill
-	}
-	// A few inputs are clearer by name. Many go by their common value.
-	inputs := slices.DeleteFunc(slices.Clone(run.Inputs), func(in interp.Input) bool { return run.Used&in.Taint == 0 })
-	if len(inputs) > 6 {
-		o.uniforms = &config.Uniforms
-	}
-	for _, in := range inputs {
-		if _, named := config.Inputs[in.Name]; named || o.uniforms == nil {
-			o.inputs[in.Name] = in.Value
-		}
-	}
-	return o
-}
-
-// collect adds a run's findings to the result.
-func (s *search) collect(run *interp.Run, d *detector, config interp.Config) {
-	used := s.replay(run, config)
-	side := func(a access) Side { return Side{a.At, s.shader.LocalID(int(a.invocation)), a.Write, a.Atomic} }
-	for _, key := range d.order {
-		c := d.found[key]
-		// Where made-up strides put two invocations' results in one place, their other accesses meet there too.
-		where := c.first.where | c.second.where
-		if (d.scatters[key[0]] || d.scatters[key[1]]) && where&interp.FromInput != 0 && where&interp.FromBuffer == 0 {
-			continue
-		}
-		race := Race{
-			First: side(c.first), Second: side(c.second), Class: c.class,
-			Fault: c.Fault, Barrier: c.barrier, Needs: c.needs, Doubt: c.doubt, Used: used,
-		}
-		race.Variable, race.Element = run.Name(c.address)
-		for _, constant := range s.spec {
-			if constant.Guessed {
-				race.Doubt = cmp.Or(race.Doubt, "it depends on the workgroup size, which is a guess")
-			}
-		}
-		if i, ok := s.races[key]; ok && gravity(race.Fault, race.Doubt) > gravity(s.result.Races[i].Fault, s.result.Races[i].Doubt) {
-			s.result.Races[i] = race
-		} else if !ok && len(s.races) < maxRaces {
-			s.races[key], s.result.Races = len(s.result.Races), append(s.result.Races, race)
-		}
-	}
-	for _, div := range run.Divergences {
-		if _, ok := s.result.Divergences[div.At]; !ok {
-			s.result.Divergences[div.At] = Divergence{s.shader.LocalID(div.Arrives), s.shader.LocalID(div.Missing), div.Elsewhere, used}
-		}
-		s.diverged = true
-	}
-	if d.undecided != nil {
-		s.note(*d.undecided)
-	}
-}
-
-// reportGaps says what the runs could not look at. An obstacle that other
-// inputs avoid is only the fault of the inputs, unless it hides code that no
-// complete run has seen.
-func (s *search) reportGaps() {
-	gaps := false
-	for _, t := range s.trials {
-		hides := s.complete == nil
-		for edge, taken := range t.taken {
-			hides = hides || taken && !s.complete[edge]
-		}
-		for _, o := range t.obstacles {
-			if hides || !o.Avoidable {
-				s.note(o)
-				gaps = true
-			}
-		}
-	}
-	// After a divergent barrier nothing is defined, and that has its own finding.
-	if gaps || s.diverged || s.undecided&(interp.Chosen|interp.FromSpec|interp.FromGroup) == 0 {
-		return
-	}
-	for _, at := range s.shader.Barriers {
-		if !s.reached[at] {
-			s.note(interp.Obstacle{At: at, Reason: "none of the inputs that were tried reaches this barrier", Avoidable: true})
-			return
-		}
-	}
 }
