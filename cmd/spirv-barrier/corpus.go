@@ -17,7 +17,8 @@ func corpusCommand() *cli.Command {
   spirv-barrier corpus mutate shaders/ -o mutants/
   spirv-barrier corpus reduce --rule barrier-divergent big.spv -o small.spv`,
 		Subcommands: []*cli.Command{
-			// The order of the help.
+			generateCommand(),
+			mutateCommand(),
 		},
 		Action: noSuchSubcommand,
 	}

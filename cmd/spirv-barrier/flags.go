@@ -52,15 +52,23 @@ func profileFlag() cli.Flag {
 	}
 }
 
+func targetEnvFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "target-env", DefaultText: "the lowest that takes the module",
+		Usage: "the environment, by spirv-val's `NAME` for it, such as vulkan1.3",
+	}
+}
+
+func maxSizeFlag() cli.Flag {
+	return &cli.StringFlag{Name: "max-size", DefaultText: defaultMaxSize.String(), Usage: "refuse a file larger than `SIZE`, such as 64K or 1GiB"}
+}
+
 // withCommonFlags returns a command's own flags, then those of every command.
 func withCommonFlags(formats []formatName, own ...cli.Flag) []cli.Flag {
 	return append(own,
-		&cli.StringFlag{
-			Name: "target-env", DefaultText: "the lowest that takes the module",
-			Usage: "the environment, by spirv-val's `NAME` for it, such as vulkan1.3",
-		},
+		targetEnvFlag(),
 		&cli.StringFlag{Name: "format", Value: string(formatText), Usage: "report in `FORMAT`: " + oneOf(formats)},
-		&cli.StringFlag{Name: "max-size", DefaultText: defaultMaxSize.String(), Usage: "refuse a file larger than `SIZE`, such as 64K or 1GiB"},
+		maxSizeFlag(),
 		&cli.IntFlag{
 			Name: "jobs", Aliases: []string{"j"}, Value: runtime.GOMAXPROCS(0), DefaultText: "one for each CPU",
 			Usage: "work on `N` files at once",
