@@ -11,7 +11,7 @@ tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-barrier
 
 # Go's ./... leaves out what is under testdata.
 # shellcheck disable=SC2034 # the scripts that source this file use it
-packages=(./... ./fixtures/testdata/judge ./fixtures/testdata/shapes)
+packages=(./... ./fixtures/testdata/driver ./fixtures/testdata/judge ./fixtures/testdata/programs ./fixtures/testdata/shapes)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -46,6 +46,12 @@ as_root() {
 	if [[ $(id -u) == 0 ]]; then "$@"; else sudo "$@"; fi
 }
 
+apt_install() {
+	say "Installing $* with apt-get"
+	as_root apt-get update >&2 || say "Going on with the package lists that apt-get has."
+	as_root apt-get install --yes "$@" >&2 || say "apt-get failed."
+}
+
 need_spirv_tools() {
 	if have_spirv_tools && is_version spirv-val "$spirv_tools_version" && is_version glslang "$glslang_version"; then
 		return
@@ -56,9 +62,7 @@ need_spirv_tools() {
 	fi
 	if ! have_spirv_tools; then
 		if have apt-get; then
-			say "Installing spirv-tools and glslang-tools with apt-get"
-			as_root apt-get update >&2 || say "Going on with the package lists that apt-get has."
-			as_root apt-get install --yes spirv-tools glslang-tools >&2 || say "apt-get failed."
+			apt_install spirv-tools glslang-tools
 		elif have brew; then
 			say "Installing spirv-tools and glslang with brew"
 			brew install spirv-tools glslang >&2 || say "brew failed."
@@ -70,6 +74,19 @@ need_spirv_tools() {
 	fi
 	say "Using the system's SPIRV-Tools and glslang. Tests that need $spirv_tools_version and $glslang_version skip" \
 		"on older ones; -v shows which."
+}
+
+have_lavapipe() {
+	compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' >/dev/null &&
+		[[ $(PATH=$PATH:/sbin ldconfig -p) == *libvulkan.so.1* ]]
+}
+
+# Without lavapipe the other tests can still run, so this never fails.
+need_lavapipe() {
+	if ! have_lavapipe && have apt-get; then
+		apt_install mesa-vulkan-drivers libvulkan1
+	fi
+	have_lavapipe || say "Found no lavapipe. The tests that run shaders skip without it, or fail when CI=true."
 }
 
 need_golangci_lint() {
