@@ -96,6 +96,7 @@ var racePairs = []racePair{
 	{name: "input as a distance", source: "a[t] = t; «¦barrier();»\nsink[t] = a[(t + n) % 64];", want: chosen},
 	{name: "input as a distance in a buffer", source: "data[t] = t; «barrier()¦SYNC(Workgroup, Workgroup, Buffer, 0)»;\nsink[t] = data[(t + n) % 64];", want: `^warning barrier-too-weak`},
 	{name: "stencil in place", source: "uint x = data[n + t + 1]; «¦SYNC(Workgroup, Workgroup, Buffer, 0);»\ndata[n + t] = x;", want: chosen + `write after read`},
+	{name: "records that overlap at any stride", source: "data[t * n] = t;\ndata[(t «+ 1¦») * n] = 99;", want: chosen + `write after write`},
 	{name: "buffer content", source: "a[t] = t; «¦barrier();» if (source[t] == 777) sink[t] = a[t ^ 1];", want: chosen + `.*inputs`},
 	{name: "gather", source: "a[t] = t; «¦barrier();»\nsink[t] = a[source[t] % 64];", want: chosen + `.*buffers`},
 	{name: "clear, then scatter", source: "a[t] = 0; «¦barrier();»\na[source[t] % 64] = t + 1;", want: chosen + `write after write`},
@@ -114,6 +115,7 @@ var racePairs = []racePair{
 		if (t == 63) { a[0] = 5; atomicExchange(flag, 1); } «¦barrier();»
 		if (t == 0) { while (atomicOr(flag, 0) == 0) {} sink[0] = a[0]; }`, want: certain + `.*on a\[0\]`},
 	{name: "infinite loop", source: "for (uint i = 0; i != 7; i += «2¦1») { a[t] = i; barrier(); }", flags: []string{"--steps=500000"}, want: gaveUp + `.*did not end`},
+	{name: "spin loop", source: "if (t == 0) while (atomicOr(data[0], 0) == n «|| true¦&& false») {}", flags: []string{"--steps=500000"}, want: gaveUp + `.*did not end`},
 	{name: "huge private array", source: "uint big[«100000000¦100»]; big[t] = t; sink[t] = big[t];", want: gaveUp},
 	{name: "huge shared array", source: "shared uint a[100000000]; --- for (uint i = t; i < «100000000¦1000»; i += 64) a[i] = i;", flags: []string{"--steps=500000"}, want: gaveUp},
 	{name: "unknown address", source: "layout(binding = 5) uniform usampler2D s; --- a[«textureLod(s, vec2(t), 0).x¦t»] = t;", want: gaveUp + `an address.*OpImageSampleExplicitLod`},

@@ -21,7 +21,9 @@ type detector struct {
 	order []pair
 	// scatters holds the stores whose addresses are made from ids and inputs,
 	// each with its first collision with itself, or nil.
-	scatters  map[spirv.Index]*conflict
+	scatters map[spirv.Index]*conflict
+	// strided holds the instructions that have accessed a buffer at addresses made from ids and inputs.
+	strided   map[spirv.Index]bool
 	undecided *interp.Obstacle
 }
 
@@ -74,7 +76,7 @@ type conflict struct {
 func newDetector(run *interp.Run, subgroupSize uint32, vulkanModel bool) *detector {
 	return &detector{
 		run: run, subgroupSize: int(subgroupSize), vulkanModel: vulkanModel, history: newHistory(run.Invocations()),
-		entries: make([]entry, 1), found: map[pair]*conflict{}, scatters: map[spirv.Index]*conflict{},
+		entries: make([]entry, 1), found: map[pair]*conflict{}, scatters: map[spirv.Index]*conflict{}, strided: map[spirv.Index]bool{},
 	}
 }
 
@@ -85,6 +87,9 @@ func (d *detector) Access(a *interp.Access) {
 	now := access{a.Site, record{
 		int32(a.Invocation), int32(len(d.logs[a.Invocation])), d.epoch, a.Moment, a.Where, a.Why, a.Value, a.ValueKnown,
 	}}
+	if a.Class == spirv.UniformMemory && a.Where&interp.FromInput != 0 && scattered(a.Where) && a.Invocation > 0 {
+		d.strided[a.At] = true
+	}
 	d.compare(a, &now, &a.Shadow[writeList])
 	list := &a.Shadow[readList]
 	if a.Write {

@@ -41,7 +41,11 @@ func (s *search) replay(run *interp.Run, config interp.Config) Options {
 func (s *search) collect(run *interp.Run, d *detector, config interp.Config) {
 	used := s.replay(run, config)
 	for _, key := range d.order {
-		if c := d.found[key]; !d.excused(c) {
+		switch c := d.found[key]; {
+		case d.excused(c):
+		case config.Uniforms <= small && len(config.Inputs) == 0 && d.strided[key[0]] && d.strided[key[1]]:
+			s.cramped = append(s.cramped, s.race(run, c, used))
+		default:
 			s.add(s.race(run, c, used), config)
 		}
 	}
@@ -81,9 +85,11 @@ func (s *search) race(run *interp.Run, c *conflict, used Options) Race {
 	return race
 }
 
+func (r *Race) pair() pair { return pair{min(r.First.At, r.Second.At), max(r.First.At, r.Second.At)} }
+
 // add keeps the gravest race of each pair of instructions.
 func (s *search) add(race Race, config interp.Config) {
-	key := pair{min(race.First.At, race.Second.At), max(race.First.At, race.Second.At)}
+	key := race.pair()
 	switch i, known := s.races[key]; {
 	case known && gravity(race.Fault, race.Doubt) > gravity(s.result.Races[i].Fault, s.result.Races[i].Doubt):
 		s.result.Races[i] = race
@@ -104,6 +110,16 @@ func (s *search) compareRuns() {
 			return t.finished && !slices.Contains(t.pairs, key) && alike(t.config, config, t.used&(interp.FromSubgroup|interp.FromGroup))
 		}) {
 			race.Doubt = dependsOnInputs
+		}
+	}
+	// A stride that is too small for its records makes them overlap. That is
+	// the input's fault if the same accesses keep apart with a large one.
+	for _, race := range s.cramped {
+		key := race.pair()
+		if !slices.ContainsFunc(s.trials, func(t trial) bool {
+			return t.finished && t.config.Uniforms > small && len(t.config.Inputs) == 0 && t.strided[key[0]] && t.strided[key[1]] && !slices.Contains(t.pairs, key)
+		}) {
+			s.add(race, interp.Config{})
 		}
 	}
 	for _, at := range slices.Sorted(maps.Keys(s.collisions)) {

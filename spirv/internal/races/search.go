@@ -21,6 +21,8 @@ const (
 	maxHinted = 48
 	// maxFlipped is how many boolean specialization constants, and how many inputs, are tried as flags.
 	maxFlipped = 8
+	// small is the largest of the usual inputs that owe nothing to the workgroup's size.
+	small = 2
 	// enough is how many steps a further run gets to show that it goes anywhere new.
 	enough = 1 << 20
 )
@@ -178,6 +180,8 @@ type search struct {
 	// collisions holds the scatters that have collided with themselves in every
 	// run, and nil for those that have been cleared.
 	collisions map[spirv.Index]*Race
+	cramped    []Race // seen with small inputs, between strided accesses
+	endless    bool   // a run has used up its steps
 
 	trials []trial
 	// taken holds the edges of any run, and complete those of the runs that
@@ -198,6 +202,7 @@ type trial struct {
 	obstacles []interp.Obstacle
 	finished  bool
 	pairs     []pair // that conflicted
+	strided   map[spirv.Index]bool
 }
 
 // explore runs the usual inputs, and then follows hints towards the edges that they miss.
@@ -206,7 +211,7 @@ func (s *search) explore() {
 	// the workgroup's size then leaves a ragged edge, and the last is roomy.
 	n := int64(s.shader.Invocations())
 	usual := []interp.Config{
-		{Uniforms: 2, Fill: interp.Fill{Kind: interp.FillIndex}},
+		{Uniforms: small, Fill: interp.Fill{Kind: interp.FillIndex}},
 		{Uniforms: n + 1, Fill: interp.Fill{Kind: interp.FillRandom}},
 		{Uniforms: 4 * n, Fill: interp.Fill{Kind: interp.FillConstant}, Workgroup: [3]uint32{1, min(s.shader.Size[1]-1, 1), 0}},
 		{Uniforms: 1, Fill: interp.Fill{Kind: interp.FillConstant, Value: 1}},
@@ -271,23 +276,28 @@ func (s *search) try(config interp.Config, enough int64) (ran bool) {
 	}
 	if config.Steps = cmp.Or(config.Steps, s.opts.steps); s.complete != nil {
 		config.Enough, config.Familiar = enough, s.complete
+	} else if s.endless { // other inputs are likely to spin as well
+		config.Enough, config.Familiar = config.Steps/16, s.taken
 	}
 	run := s.shader.Start(config)
 	d := newDetector(run, config.SubgroupSize, s.Program.VulkanModel())
 	run.Go(d)
-	s.steps -= run.Steps
+	s.steps, s.endless = s.steps-run.Steps, s.endless || run.Steps >= s.opts.steps
 	if s.shader.Subgroups {
 		run.Used |= interp.FromSubgroup
 	}
 	s.collect(run, d, config)
 
 	s.taken = union(s.taken, run.Taken)
-	if len(run.Obstacles) == 0 && (run.Finished || run.Cut) {
+	if len(run.Obstacles) == 0 && (run.Finished || run.Cut && s.complete != nil) {
 		s.complete = union(s.complete, run.Taken)
 	}
 	maps.Copy(s.reached, run.Reached)
 	s.undecided |= run.Undecided(s.taken)
-	s.trials = append(s.trials, trial{config, run.Steps, run.Taken, run.Used, run.Hints(s.taken), run.Obstacles, run.Finished && len(run.Obstacles) == 0, d.order})
+	s.trials = append(s.trials, trial{
+		config: config, steps: run.Steps, taken: run.Taken, used: run.Used, hints: run.Hints(s.taken), obstacles: run.Obstacles,
+		finished: run.Finished && len(run.Obstacles) == 0, pairs: d.order, strided: d.strided,
+	})
 	return true
 }
 
