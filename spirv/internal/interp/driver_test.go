@@ -19,11 +19,10 @@ func TestBuffersEqualTheDrivers(t *testing.T) {
 	if n, err := strconv.Atoi(os.Getenv("SPIRV_DRIVER_PROGRAMS")); err == nil {
 		count = n
 	}
-	subgroupSize := driver.SubgroupSize(t)
 	for seed := range count {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), subgroupSize: subgroupSize}
+			g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
 			source, d := g.dispatch(t, sizing(seed%3))
 			compareWithDriver(t, "plain", d)
 			d.Module = judge.Optimize(t, d.Module)
@@ -45,7 +44,7 @@ const (
 
 func (g *generator) dispatch(t *testing.T, way sizing) (source string, d driver.Dispatch) {
 	// Whole subgroups in each row, as it is up to a driver how to cut up others.
-	x, y, z := g.subgroupSize*(1+g.IntN(2)), 1+g.IntN(2), 1+g.IntN(2)
+	x, y, z := driver.SubgroupSize(t)*(1+g.IntN(2)), 1+g.IntN(2), 1+g.IntN(2)
 	g.invocations = x * y * z
 	d.Spec = map[uint32]uint32{0: uint32(x), 3: g.Uint32(), 5: g.Uint32N(2)}
 	size, env := "local_size_x_id = 0", "vulkan1.2"

@@ -31,8 +31,11 @@ func (t numeric) times(components int) numeric { return numeric{t.signed, t.bits
 // invocation writes resultsEach words of binding 1.
 type generator struct {
 	*rand.Rand
-	subgroupSize, invocations int
-	variables                 []numeric // v0, v1 and so on
+	invocations int
+	// inLoop keeps loads from buffers out of loops. After a loop, lavapipe 22.3 has
+	// lost what a lane loaded in its last pass if other lanes made more passes.
+	inLoop    bool
+	variables []numeric // v0, v1 and so on
 }
 
 const (
@@ -113,9 +116,12 @@ func (g *generator) leaf(t numeric) string {
 		}
 		return fmt.Sprint("v", i)
 	}
+	if !g.inLoop && g.IntN(8) == 0 {
+		return fmt.Sprintf("inputs[id + %d]", g.IntN(64))
+	}
 	return g.pick("id", "hash", "p", "q.y", "S", "S2", "T2", "inputs.length()", "gl_LocalInvocationID.y", "gl_GlobalInvocationID.z",
 		"gl_WorkGroupSize.x", "gl_SubgroupInvocationID", "gl_SubgroupID", "gl_NumSubgroups", "0", "-1", "1ul << "+fmt.Sprint(t.bits-1),
-		fmt.Sprint(g.Uint64(), "ul"), fmt.Sprintf("inputs[id + %d]", g.IntN(64)))
+		fmt.Sprint(g.Uint64(), "ul"))
 }
 
 func (g *generator) value(t numeric, depth int) string {
@@ -128,10 +134,12 @@ func (g *generator) value(t numeric, depth int) string {
 		"@ + @", "@ - @", "@ * @", "@ & @", "@ | @", "@ ^ @", "~@", "-@", "@ << " + shift, "@ >> " + shift,
 		"@ / ((@ & $(63)) + $(1))", "@ / ($(-2) - (@ & $(63)))", "(@ & " + positive + ") % ((@ & $(63)) + $(1))",
 		"min(@, @)", "max(@, @)", "clamp(@, @ & $(31), (@ & $(31)) + $(40))", "? ?? @ : @", "?",
-		"inputs[# % 256u]", "table[# % LENGTH]", "locals[# & 1u].a[# % 3u]", "locals[# & 1u].v[# % 3u]",
-		"items[# & 1u].a", "items[# & 1u].b[# % 3u]", "items[# & 1u].c", "items[1].d[# % 3u]",
-		"floatBitsToUint(rows[# & 1u][# % 3u][# & 1u])", "floatBitsToUint(rows[1][# % 3u]).y", "floatBitsToUint(columns[# & 1u][# % 3u])",
+		"table[# % LENGTH]", "locals[# & 1u].a[# % 3u]", "locals[# & 1u].v[# % 3u]",
 		"pack32(u8vec4(#, #, 3, #))", "pack64(uvec2(#, #))", "unpack8(#)[# & 3u]", "unpack16(int(#)).y", "unpack32(uint64_t(#) * 0x123456789ul).y",
+	}
+	if !g.inLoop {
+		templates = append(templates, "inputs[# % 256u]", "items[# & 1u].a", "items[# & 1u].b[# % 3u]", "items[# & 1u].c", "items[1].d[# % 3u]",
+			"floatBitsToUint(rows[# & 1u][# % 3u][# & 1u])", "floatBitsToUint(rows[1][# % 3u]).y", "floatBitsToUint(columns[# & 1u][# % 3u])")
 	}
 	if t.signed {
 		templates = append(templates, "abs(@)", "sign(@)")
@@ -159,6 +167,11 @@ func (g *generator) condition(depth int) string {
 	} else {
 		templates = append(templates, "any(lessThan(@, @))", "all(greaterThanEqual(@, @))", "any(not(equal(@, @)))")
 	}
+	if t.bits == 64 && t.signed { // lavapipe 22.3 miscompares a constant with a widened value
+		for i := range templates {
+			templates[i] = strings.ReplaceAll(templates[i], "@", "(@ + $(hash))")
+		}
+	}
 	if depth > 0 {
 		templates = append(templates, "? && ?", "? || ?", "? ^^ ?", "!?")
 	}
@@ -178,11 +191,15 @@ func (g *generator) statement(depth int, calls bool) string {
 	i := g.IntN(len(g.variables))
 	t, v := g.variables[i], fmt.Sprint("v", i)
 	if depth > 0 && g.IntN(2) == 0 {
-		shape := g.expand(t, 1,
+		shape := g.pick(
 			"if (?) { … } else { … }",
 			"for (uint i = 0, n = # & 3u; i < n; i++) { fold(i); if (?) continue; … if (?) break; fold(7); }",
-			"{ uint n = # & 3u; do { … } while (n-- > 0u && ?); }",
+			// All lanes make as many passes, or lavapipe 22.3 goes on computing for those that have left.
+			"{ uint n = p & 3u; do { … } while (n-- > 0u); }",
 			"switch (int(# & 7u) - 2) { case -1: … case 0: … break; default: fold(1); case 3: case 4: fold(2); }")
+		defer func(outer bool) { g.inLoop = outer }(g.inLoop)
+		g.inLoop = g.inLoop || strings.Contains(shape, "uint n") || strings.HasPrefix(shape, "for")
+		shape = g.expand(t, 1, shape)
 		for strings.Contains(shape, "…") {
 			shape = strings.Replace(shape, "…", g.statement(depth-1, calls), 1)
 		}
@@ -237,8 +254,10 @@ func (g *generator) shader(size string) string {
 		g.variables = append(g.variables, g.anyType())
 		fmt.Fprintf(&text, "%v v%d;\n", g.variables[i], i)
 	}
+	g.inLoop = true // loops call it
 	fmt.Fprintf(&text, "uint callee(uint x, out uint a, inout uint b) {\n%s\n%s\n}\n", g.statement(1, false),
 		g.expand(word, 1, "a = x + #; for (uint i = 0; i < 3u; i++) { if (?) return b; b ^= #; } return #;"))
+	g.inLoop = false
 	text.WriteString(`void main() {
 id = gl_LocalInvocationIndex; hash = id;
 for (uint i = 0; i < LENGTH; i++) table[i] = inputs[i + id];

@@ -221,11 +221,12 @@ func (c *compiler) componentwise(dst register, result *shape, o operation, fn sc
 	}
 	if count <= 2 && steps[0]*steps[1] == 1 {
 		code := opBinary
-		if comparison(o.op) != nil && source.kind != boolean || o.op == grammar.OpBitwiseAnd {
+		switch {
+		case comparison(o.op) != nil && source.kind != boolean || o.op == grammar.OpBitwiseAnd:
 			code = opCompare
-		} else if n == 1 && o.op == grammar.OpIAdd {
+		case n == 1 && o.op == grammar.OpIAdd:
 			code = opAdd
-		} else if n == 1 && o.op == grammar.OpIMul {
+		case n == 1 && o.op == grammar.OpIMul:
 			code = opMultiply
 		}
 		c.emit(op{
