@@ -19,6 +19,7 @@ func corpusCommand() *cli.Command {
 		Subcommands: []*cli.Command{
 			generateCommand(),
 			mutateCommand(),
+			reduceCommand(),
 		},
 		Action: noSuchSubcommand,
 	}
