@@ -114,9 +114,6 @@ func TestReduceDivergentCases(t *testing.T) {
 		}
 		for build, binary := range builds {
 			name, m, keep := c.Name+" "+build, toReduce(t, binary), ruleFires("barrier-divergent")
-			if !keep(m) {
-				keep = ruleFires("barrier-unproven") // Its condition is read from a writable buffer.
-			}
 			wantSmall(t, name, m, r.reduce(t, name, m, "vulkan1.2", keep))
 		}
 	}
