@@ -241,19 +241,19 @@ func TestDebugInformationSurvives(t *testing.T) {
 }
 
 func BenchmarkRewrite(b *testing.B) {
-	for _, c := range []struct {
-		shape string
-		opts  rewrite.Options
-	}{{"fences", rewrite.Options{}}, {"fences", rewrite.Options{Prune: true}}, {"diamonds", rewrite.Options{Prune: true}}} {
-		for _, n := range []int{2000, 20000} {
-			data := shapes.Build(c.shape, n)
-			b.Run(fmt.Sprintf("%s/prune=%t/%d", c.shape, c.opts.Prune, n), func(b *testing.B) {
-				for b.Loop() {
-					if _, err := rewrite.Apply(analyze(b, data), c.opts); err != nil {
-						b.Fatal(err)
+	for _, shape := range shapes.All {
+		for _, size := range []int{100_000, 1_000_000} {
+			data := shapes.OfSize(shape.Name, size)
+			for _, opts := range []rewrite.Options{{}, {Prune: true, Promote: true}} {
+				b.Run(fmt.Sprintf("%s/prune=%t/%dkB", shape.Name, opts.Prune, size/1000), func(b *testing.B) {
+					b.SetBytes(int64(len(data)))
+					for b.Loop() {
+						if _, err := rewrite.Apply(analyze(b, data), opts); err != nil {
+							b.Fatal(err)
+						}
 					}
-				}
-			})
+				})
+			}
 		}
 	}
 }

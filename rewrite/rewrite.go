@@ -7,6 +7,7 @@ package rewrite
 
 import (
 	"fmt"
+
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 )

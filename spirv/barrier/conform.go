@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 )
@@ -74,7 +75,10 @@ func (p *Plan) cover(d *draft, s Sync) (covering, error) {
 		return covering{}, fmt.Errorf("no barrier of the profile waits at %v scope; --profile native narrows that to Workgroup", s.Execution)
 	case s.Execution != spirv.Workgroup:
 		return covering{}, fmt.Errorf("the profile has no barrier with %v execution scope", s.Execution)
+	case s.Semantics&spirv.OutputMemory != 0 && p.program.Has(grammar.CapabilityLinkage):
+		return covering{}, errors.New("no barrier of the profile orders outputs, and a shader that has them may be linked with this one")
 	}
+	s = s.withOrder()
 	s.Semantics &^= ignoredBits | spirv.OutputMemory // a compute shader has no outputs
 	if p.profile == WGSL {
 		return p.coverInWGSL(d, s)

@@ -62,21 +62,25 @@ func (p *Plan) fuseAlong(drafts []*draft, decisions []Decision) []Decision {
 type gap struct {
 	leavesBlock bool
 	obstacle    grammar.Op      // an atomic, a call or the like
+	flag        bool            // a Coherent access, which may serve as an atomic
 	touched     spirv.Semantics // by plain accesses
 }
 
 func (g *gap) extend(p *Plan, first, end spirv.Index) {
+	table := p.analysis.facts().Accesses()
 	var list []access.Access
 	for in := range p.program.Range(first, end) {
 		switch op := in.Op(); {
 		case cfg.IsTerminator(op):
 			g.leavesBlock = true
 			return
-		case access.Pure(in), op == grammar.OpControlBarrier, op == grammar.OpMemoryBarrier: // these have been removed
+		case access.Pure(in):
+		case op == grammar.OpControlBarrier, op == grammar.OpMemoryBarrier: // one that has been removed
 		case op == grammar.OpLoad, op == grammar.OpStore, op == grammar.OpCopyMemory, op == grammar.OpImageRead, op == grammar.OpImageWrite:
-			list = p.analysis.facts().Accesses().Append(list[:0], in)
+			list = table.Append(list[:0], in)
 			for _, a := range list {
-				if !a.Mode.Is(access.ReadOnly) {
+				g.flag = g.flag || a.Classes&access.DeviceMemory != 0 && table.Signals(a)
+				if !a.Constant() {
 					g.touched |= a.Classes
 				}
 			}
@@ -106,6 +110,8 @@ func (p *Plan) fused(fence, target *draft, between gap) (Sync, error) {
 		return Sync{}, errors.New("an " + between.obstacle.String() + " stands between this one and the barrier")
 	case between.touched&fence.Semantics != 0:
 		return Sync{}, errors.New("an access that this one orders stands between it and the barrier")
+	case between.flag:
+		return Sync{}, errors.New("a Coherent or Volatile access, which may be a flag, stands between this one and the barrier")
 	case p.understood(fence.Sync) != nil || p.understood(target.Sync) != nil:
 		return Sync{}, errors.New("the barrier beside this one is not understood")
 	case (fence.Semantics|target.Semantics)&makeBits != 0 && (beyondWorkgroup(fence) || beyondWorkgroup(target)):
@@ -113,7 +119,7 @@ func (p *Plan) fused(fence, target *draft, between gap) (Sync, error) {
 		// takes two instructions to acquire a write and publish it more widely.
 		return Sync{}, errors.New("fusing this one could lose what MakeAvailable and MakeVisible pass on beyond the workgroup")
 	}
-	joined := target.join(fence.Sync)
+	joined := target.withOrder().join(fence.withOrder())
 	if !target.Covers(joined) && len(p.violations(target, joined)) > 0 {
 		return Sync{}, errors.New("the barrier beside this one would not be legal with its operands")
 	}

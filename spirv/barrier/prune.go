@@ -6,6 +6,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/conflict"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
 // Prune removes the barriers, and then the storage classes, that order nothing.
@@ -18,9 +19,9 @@ func (p *Plan) Prune() (decisions []Decision) {
 	if p.openCL || len(p.drafts) == 0 || f.Analyzable() != nil {
 		return nil
 	}
-	pr := pruner{Plan: p, barriers: make([]conflict.Barrier, len(p.drafts))}
+	pr := pruner{Plan: p, barriers: make([]conflict.Barrier, len(p.drafts)), uniformity: f.Uniformity()}
 	for i := range p.drafts {
-		pr.barriers[i] = p.drafts[i].forConflicts(p)
+		pr.barriers[i] = pr.describe(&p.drafts[i])
 	}
 	pr.finder = conflict.New(f.Inputs(), pr.barriers)
 
@@ -50,12 +51,12 @@ func (p *Plan) Prune() (decisions []Decision) {
 	return decisions
 }
 
-func (d *draft) forConflicts(p *Plan) conflict.Barrier {
+func (pr *pruner) describe(d *draft) conflict.Barrier {
 	s := d.Semantics
 	return conflict.Barrier{
 		At: d.At, Absent: d.removed, Classes: s.Classes(), Make: s & makeBits,
-		Waits:    d.waitsFor(spirv.Workgroup),
-		Complete: p.understood(d.Sync) == nil && (s.Classes() == 0 || s.Acquires() && s.Releases() && includes(d.Memory, spirv.Workgroup)),
+		Waits:    d.waitsFor(spirv.Workgroup) && !pr.divergent(d),
+		Complete: pr.understood(d.Sync) == nil && (s.Classes() == 0 || s.Acquires() && s.Releases() && includes(d.Memory, spirv.Workgroup)),
 		Reach:    reach(d.Memory),
 	}
 }
@@ -67,15 +68,23 @@ func reach(scope spirv.Scope) int {
 
 type pruner struct {
 	*Plan
-	finder   *conflict.Finder
-	barriers []conflict.Barrier // as decided so far
+	finder     *conflict.Finder
+	uniformity *uniform.Result
+	barriers   []conflict.Barrier // as decided so far
+}
+
+// divergent reports whether only some invocations may reach d. That is
+// undefined, but where it works d orders accesses that no path through it joins.
+func (pr *pruner) divergent(d *draft) bool {
+	i, found := slices.BinarySearch(pr.uniformity.Sites, d.At)
+	return found && pr.uniformity.Verdicts[i] == uniform.Divergent
 }
 
 // prunable leaves out tessellation control, whose barrier orders outputs
 // whatever it says, and code that no entry point is known to run.
 func (pr *pruner) prunable(d *draft) bool {
 	stages := pr.program.Stages(d.Func)
-	return !d.removed && pr.understood(d.Sync) == nil && len(stages) > 0 &&
+	return !d.removed && pr.understood(d.Sync) == nil && len(stages) > 0 && !pr.divergent(d) &&
 		!slices.Contains(stages, grammar.ExecutionModelTessellationControl) && len(pr.violations(d, d.Sync)) == 0
 }
 
@@ -92,8 +101,10 @@ func (pr *pruner) settle(weaken func(conflict.Barrier, conflict.Need) conflict.B
 			candidates = append(candidates, d.number)
 		}
 	}
-	for stride := 4; ; {
-		// What is needed now stays needed, as the other barriers only get weaker.
+	const minStride = 4
+	for stride := minStride; ; {
+		// The other barriers only get weaker, so what is needed now stays needed.
+		// The exception, a barrier beside a fence that goes, is left to the next plan.
 		needs := pr.finder.Needs(pr.barriers)
 		candidates = slices.DeleteFunc(candidates, func(i int32) bool {
 			return pr.barriers[i].Absent || weaken(pr.barriers[i], needs[i]) == pr.barriers[i]
@@ -113,10 +124,13 @@ func (pr *pruner) settle(weaken func(conflict.Barrier, conflict.Need) conflict.B
 				kept++
 			}
 		}
-		if kept == 0 && stride >= len(candidates) {
-			return
-		} else if kept == 0 {
+		switch {
+		case kept > 0:
+			stride = max(minStride, stride/2)
+		case stride < len(candidates):
 			stride *= 4
+		default:
+			return
 		}
 	}
 }

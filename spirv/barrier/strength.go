@@ -70,6 +70,15 @@ func includes(a, b spirv.Scope) bool {
 // ordersNothing reports whether the memory part is empty.
 func (s Sync) ordersNothing() bool { return s.normal().Semantics == 0 }
 
+// withOrder gives storage classes without an order the one that their author
+// meant. On paper they order nothing, but drivers have honoured them.
+func (s Sync) withOrder() Sync {
+	if s.Semantics.Classes() != 0 && s.Semantics.Order() == 0 {
+		s.Semantics |= spirv.AcquireRelease
+	}
+	return s
+}
+
 // join returns s with the weakest memory part that covers its own and other's.
 func (s Sync) join(other Sync) Sync {
 	own, added := s.normal(), other.normal()

@@ -24,6 +24,8 @@ const (
 	// ReadOnly marks a read of a storage buffer or image that the module
 	// declares NonWritable, and neither Coherent nor Aliased.
 	ReadOnly
+	// Volatile marks an access with that operand. It is Coherent too.
+	Volatile
 )
 
 // Is reports whether any of the modes is set.
@@ -46,6 +48,10 @@ type Access struct {
 	Root spirv.ID
 }
 
+// Constant reports whether an access reads what no part of the shader writes.
+// A read-only view of an address does not: another view of it may be writable.
+func (a Access) Constant() bool { return a.Mode.Is(ReadOnly) && a.Root != 0 }
+
 // anything stands for an instruction that is not understood.
 var anything = Access{Classes: AllMemory, Mode: Read | Write | Atomic | Coherent}
 
@@ -63,6 +69,12 @@ func New(p *program.Program) *Table {
 	t := &Table{p: p, origins: make([]origin, p.Len())}
 	t.traceOrigins()
 	return t
+}
+
+// Signals reports whether another invocation may synchronise through an access:
+// an atomic or, before the Vulkan memory model, a Coherent access.
+func (t *Table) Signals(a Access) bool {
+	return a.Mode.Is(Atomic) || a.Mode.Is(Coherent) && !t.p.VulkanModel()
 }
 
 // Pure reports whether an instruction only computes a value or an address, or
@@ -137,12 +149,16 @@ func (t *Table) Append(list []Access, in spirv.Inst) []Access {
 		return list
 	case class == grammar.ClassExtension && in.ExtSet() != 0, class == grammar.ClassGroup,
 		strings.HasPrefix(in.Op().String(), "OpRayQuery"):
-		// These touch only what their operands point to.
+		// These touch only the images and pointers that they are given.
 		for o := range in.Operands() {
-			if o.Kind == grammar.KindIdRef {
-				if _, _, ok := program.Pointee(in.Def(o.Arg)); ok {
-					list = t.pointer(list, in.Def(o.Arg), Read|Write)
-				}
+			if o.Kind != grammar.KindIdRef {
+				continue
+			}
+			operand := in.Def(o.Arg)
+			if _, _, ok := program.Pointee(operand); ok {
+				list = t.pointer(list, operand, Read|Write)
+			} else if operand.Type().Op() == grammar.OpTypeImage {
+				list = append(list, t.access(spirv.ImageMemory, operand, Read|Write))
 			}
 		}
 		return list
@@ -151,7 +167,14 @@ func (t *Table) Append(list []Access, in spirv.Inst) []Access {
 }
 
 func memoryOperand(mask uint32) Mode {
-	if grammar.MemoryAccess(mask)&(grammar.MemoryAccessVolatile|grammar.MemoryAccessNonPrivatePointer) != 0 {
+	return visibility(grammar.MemoryAccess(mask), grammar.MemoryAccessVolatile, grammar.MemoryAccessNonPrivatePointer)
+}
+
+func visibility[Mask ~uint32](mask, volatile, nonPrivate Mask) Mode {
+	switch {
+	case mask&volatile != 0:
+		return Coherent | Volatile
+	case mask&nonPrivate != 0:
 		return Coherent
 	}
 	return 0
@@ -160,12 +183,11 @@ func memoryOperand(mask uint32) Mode {
 // operandModes returns what an instruction's memory or image operands add.
 func operandModes(in spirv.Inst) (mode Mode) {
 	for o := range in.Operands() {
-		switch {
-		case o.Kind == grammar.KindMemoryAccess:
+		switch o.Kind {
+		case grammar.KindMemoryAccess:
 			mode |= memoryOperand(o.Word)
-		case o.Kind == grammar.KindImageOperands &&
-			grammar.ImageOperands(o.Word)&(grammar.ImageOperandsVolatileTexel|grammar.ImageOperandsNonPrivateTexel) != 0:
-			mode |= Coherent
+		case grammar.KindImageOperands:
+			mode |= visibility(grammar.ImageOperands(o.Word), grammar.ImageOperandsVolatileTexel, grammar.ImageOperandsNonPrivateTexel)
 		}
 	}
 	return mode
@@ -201,7 +223,8 @@ func (t *Table) Classes(pointer spirv.Inst) spirv.Semantics {
 		grammar.StorageClassUniformConstant, grammar.StorageClassPushConstant:
 		return 0
 	case grammar.StorageClassUniform:
-		if !t.origin(pointer).flags.Is(program.BufferBlock) {
+		// A uniform block is constant, unless it may be written as a storage buffer.
+		if !t.origin(pointer).flags.Is(program.BufferBlock | program.Aliased) {
 			return 0
 		}
 		return spirv.UniformMemory

@@ -68,7 +68,7 @@ func (t *Table) effect(a Access) (e Effects) {
 		return 0
 	case a.Mode.Is(Atomic):
 		e = DeviceAtomics
-	case a.Mode.Is(Coherent) && !t.p.VulkanModel():
+	case t.Signals(a):
 		e = CoherentFlags
 	}
 	if a.Classes == spirv.ImageMemory && a.Mode.Is(Write) {

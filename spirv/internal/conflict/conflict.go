@@ -81,6 +81,8 @@ var kinds = [...]struct {
 type Finder struct {
 	p       *program.Program
 	g       *cfg.Graph
+	table   *access.Table
+	outside interval.Bits // what happens before and after the module's own code
 	events  []interval.Event
 	eventOf []int // by barrier
 	groups  map[spirv.ID]int
@@ -95,8 +97,15 @@ type Finder struct {
 // New collects the accesses of a module that is sound and has no recursion.
 // barriers holds all of the module's, in order.
 func New(in uniform.Input, barriers []Barrier) *Finder {
-	p, table := in.Program, in.Accesses()
-	f := &Finder{p: p, g: in.Graph, groups: map[spirv.ID]int{}, handOff: p.Has(grammar.CapabilityLinkage)}
+	p := in.Program
+	f := &Finder{p: p, g: in.Graph, table: in.Accesses(), groups: map[spirv.ID]int{}}
+	switch {
+	case p.Has(grammar.CapabilityLinkage):
+		f.outside, f.touched, f.handOff = ^interval.Bits(0), access.AllMemory, true
+	case slices.ContainsFunc(p.Entries, func(e program.Entry) bool { return e.Stage != grammar.ExecutionModelGLCompute }):
+		// To launch the next stage, or to return to a calling shader, is a hand-off.
+		f.outside, f.handOff = deviceBits, true
+	}
 	broadcasts := uniform.Analyze(in, uniform.Branches, in.Graph.Branches()).Broadcasts
 	var list []access.Access
 	for inst := range p.Range(p.Globals, spirv.Index(p.Len())) {
@@ -105,7 +114,7 @@ func New(in uniform.Input, barriers []Barrier) *Finder {
 			f.eventOf, f.events = append(f.eventOf, len(f.events)), append(f.events, e)
 			continue
 		}
-		list = table.Append(list[:0], inst)
+		list = f.table.Append(list[:0], inst)
 		for _, a := range list {
 			e.Set |= f.bits(a)
 		}
@@ -149,14 +158,14 @@ func (f *Finder) bits(a access.Access) (bits interval.Bits) {
 	f.touched |= a.Classes
 	mode := reads
 	// Reading a flag is an event that later reads depend on, so it conflicts with them too.
-	flag := a.Classes&access.DeviceMemory != 0 && (a.Mode.Is(access.Atomic) || a.Mode.Is(access.Coherent) && !f.p.VulkanModel())
+	flag := a.Classes&access.DeviceMemory != 0 && f.table.Signals(a)
 	if f.handOff = f.handOff || flag; flag || a.Mode.Is(access.Write) {
 		mode |= writes
 	}
 	for _, k := range kinds {
 		switch {
 		case a.Classes&k.classes == 0:
-		case a.Mode.Is(access.ReadOnly):
+		case a.Constant():
 			bits |= k.bits // it takes an alias to conflict, and nobody relies on timing for that
 		case k.classes == spirv.WorkgroupMemory:
 			bits |= f.sharedVariable(a.Root) | k.timed
@@ -189,12 +198,8 @@ func (f *Finder) NeedsAmong(barriers, others []Barrier) []Need {
 		e := &f.events[f.eventOf[i]]
 		e.Set, e.Clear = f.effect(b)
 	}
-	var outside interval.Bits
-	if f.p.Has(grammar.CapabilityLinkage) {
-		outside = ^outside
-	}
-	before := interval.Solve(f.p, f.g, f.events, interval.Before, outside)
-	after := interval.Solve(f.p, f.g, f.events, interval.After, outside)
+	before := interval.Solve(f.p, f.g, f.events, interval.Before, f.outside)
+	after := interval.Solve(f.p, f.g, f.events, interval.After, f.outside)
 	needs := make([]Need, len(barriers))
 	for i, b := range barriers {
 		needs[i] = f.need(b, before[f.eventOf[i]], after[f.eventOf[i]])
@@ -216,39 +221,42 @@ func (f *Finder) effect(b Barrier) (set, clears interval.Bits) {
 	if b.Make != f.strongest.Make {
 		return 0, clears
 	}
-	device := f.strongest.Classes & (f.touched | f.publishes())
+	device := f.strongest.Classes & f.inUse()
+	standsInForDevice := b.Classes&device == device && (!f.handOff || b.Reach == f.strongest.Reach)
 	for _, k := range kinds {
-		if b.Classes&k.classes != 0 && (k.bits != deviceBits || b.Classes&device == device && (!f.handOff || b.Reach == f.strongest.Reach)) {
+		if b.Classes&k.classes != 0 && (k.bits != deviceBits || standsInForDevice) {
 			clears |= k.bits
 		}
 	}
 	return 0, clears
 }
 
-// publishes returns the classes that a hand-off may pass on from other shaders.
-func (f *Finder) publishes() spirv.Semantics {
+// inUse returns the classes that the module touches, and those that a hand-off
+// may pass on from other shaders.
+func (f *Finder) inUse() spirv.Semantics {
 	if f.handOff {
-		return access.DeviceMemory
+		return f.touched | access.DeviceMemory
 	}
-	return 0
+	return f.touched
 }
 
 func (f *Finder) need(b Barrier, before, after interval.Bits) (n Need) {
 	// A fence can pair with any access as a flag, even in a branch that it has
-	// no path to. So it is needless only with nothing at all on one side.
+	// no path to. So it is needless only with no access at all on one side.
+	// Other fences do not count: whatever they order shows here too.
 	if !b.Waits || !b.Complete {
-		if before&(memoryBits|partial) == 0 || after&(memoryBits|partial) == 0 {
+		if before&memoryBits == 0 || after&memoryBits == 0 {
 			return Need{}
 		}
 		return Need{b.Classes, true}
 	}
-	// A write sets its group's read bit too.
-	conflicts := before&writes>>1&after | after&writes>>1&before
+	// A write sets its group's read bit too, so a conflict shows in that bit.
+	conflicts := (before&writes)>>1&after | (after&writes)>>1&before
 	for _, k := range kinds {
 		if b.Classes&k.classes == 0 {
 			n.Itself = n.Itself || conflicts&k.timed != 0
 		} else if conflicts&k.bits != 0 {
-			n.Classes |= b.Classes & k.classes & (f.touched | f.publishes())
+			n.Classes |= b.Classes & k.classes & f.inUse()
 			n.Itself = true
 		}
 	}

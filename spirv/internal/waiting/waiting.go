@@ -64,8 +64,9 @@ func Hazards(in uniform.Input, sites []spirv.Index) []interval.Bits {
 }
 
 // findPolls returns the instructions by which a loop may watch memory: atomic
-// and volatile reads whose values are used, and exits that test plain memory
-// while it may be changing.
+// and volatile reads whose values are used, and exits on which all invocations
+// would agree, but for plain memory that may be changing. Any other spin on
+// plain memory is a data race, which a compiler may already turn into a hang.
 func findPolls(in uniform.Input) map[spirv.Index]bool {
 	p, g := in.Program, in.Graph
 	inLoop := loopTest(p, g)
@@ -74,7 +75,7 @@ func findPolls(in uniform.Input) map[spirv.Index]bool {
 	for inst := range p.Range(p.Globals, spirv.Index(p.Len())) {
 		list = in.Accesses().Append(list[:0], inst)
 		watches := func(a access.Access) bool {
-			return a.Mode.Is(access.Read) && (a.Mode.Is(access.Atomic) || a.Mode.Is(access.Coherent) && !p.VulkanModel())
+			return a.Mode.Is(access.Read) && (in.Accesses().Signals(a) || a.Mode.Is(access.Volatile))
 		}
 		if slices.ContainsFunc(list, watches) && inLoop(g.BlockOf(inst)) {
 			if candidates[inst.Result()] = inst.Index(); inst.Result() == 0 {

@@ -1,0 +1,178 @@
+package rewrite_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
+	"github.com/spirv-barrier/spirv-barrier/rewrite"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+)
+
+var nativePrune = rewrite.Options{Profile: barrier.Native, Prune: true}
+
+func TestReadOnlyAddressMayAlias(t *testing.T) {
+	shader := func(body string) []byte {
+		return judge.Compile(t, "comp", `#version 450
+			#extension GL_EXT_buffer_reference : require
+			layout(buffer_reference) readonly buffer In { uint v; };
+			layout(buffer_reference) buffer Out { uint v; };
+			layout(push_constant) uniform Views { In from; Out to; };
+			void main() {`+body+"}")
+	}
+	expect(t, shader(bufferFence+"uint x = from.v; barrier();"), rewrite.Options{}, "1/72 2/2/264", "an access")
+	expect(t, shader("to.v = 1u; barrier(); uint x = from.v;"), nativePrune, "2/2/264", "")
+	expect(t, shader("uint x = to.v; barrier(); x = from.v;"), nativePrune, "", "")
+}
+
+func TestAliasedUniformBlockIsNotConstant(t *testing.T) {
+	data := compile(t, legacy, "layout(binding = 5) uniform U { uint u; } view; --- data[t] = t;"+storage+"a[t] = view.u;")
+	expect(t, data, nativePrune, "", "")
+	aliased := strings.Replace(judge.Disassemble(t, data), "OpDecorate %view", "OpDecorate %view Aliased\nOpDecorate %view", 1)
+	expect(t, judge.Assemble(t, aliased, "spv1.5"), nativePrune, "2/1/72", "")
+}
+
+func TestCoherentFlagBlocksFusion(t *testing.T) {
+	const publish = "imageStore(image, ivec2(t), uvec4(1)); memoryBarrierImage();"
+	expectAll(t, rewrite.Options{Profile: barrier.WGSL}, []example{
+		{"flag", legacy, publish + "mail[0] = 1u; barrier();", "1/2056 2/2/264", "Coherent"},
+		{"plain", legacy, publish + "data[0] = 1u; barrier();", "2/2/2312", ""},
+	})
+}
+
+// Where a class without an order is legal, no repair runs. It must not be lost.
+func TestClassWithoutOrderIsKept(t *testing.T) {
+	universal, err := spirv.ParseEnv("spv1.5")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for body, c := range map[string]struct {
+		first barrier.Sync
+		want  string
+	}{"barrier();": {control(2, 1, 64), "2/1/72"}, "barrier(); barrier();": {fence(1, 64), "2/1/328"}} {
+		m := analyze(t, withOperands(t, compile(t, legacy, body), c.first)).Module()
+		result, err := rewrite.Apply(barrier.Analyze(m, universal), rewrite.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for b := range barrier.Analyze(result.Module, universal).Barriers() {
+			if b.String() != c.want {
+				t.Errorf("%v became %v, want %s", c.first, b.Sync, c.want)
+			}
+		}
+	}
+}
+
+func TestPruneKeepsDivergentBarriers(t *testing.T) {
+	const arms = "if (%s == 0u) { a[0] = 1u; barrier(); } else { barrier(); uint x = a[0]; }"
+	expectAll(t, rewrite.Options{Prune: true}, []example{
+		{"one in each arm", legacy, fmt.Sprintf(arms, "t"), "2/2/264 2/2/264", ""},
+		{"uniform arms", legacy, fmt.Sprintf(arms, "n"), "", ""},
+		{"writer returns", legacy, "if (t == 0u) { a[0] = 1u; return; } barrier(); uint x = a[0];", "2/2/264", ""},
+	})
+}
+
+func TestPruneKeepsHandOffsBetweenStages(t *testing.T) {
+	const buffer = "layout(binding = 0) coherent buffer Data { uint data; };"
+	for _, c := range []struct{ stage, source, want string }{
+		{"comp", buffer + "void main() { data = 1u; memoryBarrierBuffer(); }", ""},
+		{"vert", buffer + "void main() { data = 1u; memoryBarrierBuffer(); }", "1/72"},
+		{"rcall", "#extension GL_EXT_ray_tracing : require\n" + buffer + "void main() { data = 1u; memoryBarrier(6, 64, 4); }", "6/68"},
+		{"task", "#extension GL_EXT_mesh_shader : require\n" + buffer + "void main() { data = 1u;" + storage + "EmitMeshTasksEXT(1, 1, 1); }", "2/1/72"},
+	} {
+		t.Run(c.stage, func(t *testing.T) {
+			data := judge.Compile(t, c.stage, "#version 460\n#extension GL_KHR_memory_scope_semantics : require\n"+c.source)
+			expect(t, data, nativePrune, c.want, "")
+		})
+	}
+}
+
+func TestLinkedCodeMayTouchAnything(t *testing.T) {
+	library := func(model, body string) []byte {
+		text := judge.Disassemble(t, compile(t, model, "void f() {"+body+"} --- f();"))
+		return judge.Assemble(t, "OpCapability Linkage\n"+text, "spv1.5")
+	}
+	const wait = "controlBarrier(2, 2, 0, 0);"
+	for _, c := range apply(t, library(legacy, wait+full+wait), nativePrune).Changes {
+		if c.Before.Semantics != 0 {
+			t.Errorf("%v: %s", c.Before, c.Reason)
+		}
+	}
+	result := apply(t, withOperands(t, library(vulkanModel, wait), control(2, 2, 4104)), rewrite.Options{})
+	if len(result.Changes) != 0 || len(result.Refusals) != 1 || !strings.Contains(result.Refusals[0].Reason, "outputs") {
+		t.Errorf("a tessellation shader may call it, but got %+v and %+v", result.Changes, result.Refusals)
+	}
+}
+
+func TestLongRunsSettle(t *testing.T) {
+	shuffles := strings.Repeat("x = subgroupElect() ? x : x * 3u; subgroupBarrier();", 100)
+	expect(t, compile(t, legacy, "uint x = t;"+shuffles+"data[t] = x;"), nativePrune, "", "")
+}
+
+func TestVolatileSpinBlocksPromotion(t *testing.T) {
+	const spin = "layout(binding = 5) volatile buffer Ready { uint ready[]; }; --- while (ready[t] == 0u) {}" + bufferFence + "ready[t + 1u] = 1u;"
+	expectAll(t, rewrite.Options{Promote: true}, []example{
+		{"legacy", legacy, spin, "1/72", "waiting"},
+		{"vulkan model", vulkanModel, spin, "5/72", "waiting"},
+		{"searching is not spinning", legacy, "uint i = t; while (source[i] == 0u) i++;" + bufferFence, "2/1/72", ""},
+		{"nor is summing", legacy, "uint x = 0u; for (uint i = t; i < 64u; i++) x += a[i];" + bufferFence, "2/1/72", ""},
+	})
+}
+
+func TestConstantsThatArithmeticSharesKeepTheirValues(t *testing.T) {
+	data := compile(t, legacy, "atomicAdd(count, 2u); data[t] = 72u; controlBarrier(2, 2, 64, 8);")
+	result := expect(t, data, rewrite.Options{}, "2/1/72", "")
+	onlyBarriersDiffer(t, "shared constants", analyze(t, data).Module(), result.Module)
+}
+
+func TestEveryEntryPointHasASay(t *testing.T) {
+	const module = `OpCapability Shader
+		OpMemoryModel Logical GLSL450
+		OpEntryPoint GLCompute %quiet "quiet"
+		OpEntryPoint GLCompute %loud "loud"
+		OpExecutionMode %quiet LocalSize 2 1 1
+		OpExecutionMode %loud LocalSize 2 1 1
+		OpDecorate %Block BufferBlock
+		OpMemberDecorate %Block 0 Offset 0
+		OpDecorate %block DescriptorSet 0
+		OpDecorate %block Binding 0
+		%void = OpTypeVoid
+		%fn = OpTypeFunction %void
+		%uint = OpTypeInt 32 0
+		%c0 = OpConstant %uint 0
+		%c1 = OpConstant %uint 1
+		%c2 = OpConstant %uint 2
+		%c72 = OpConstant %uint 72
+		%Block = OpTypeStruct %uint
+		%toBlock = OpTypePointer Uniform %Block
+		%toUint = OpTypePointer Uniform %uint
+		%block = OpVariable %toBlock Uniform
+		%sync = OpFunction %void None %fn
+		%1 = OpLabel
+		OpControlBarrier %c2 %c1 %c72
+		OpReturn
+		OpFunctionEnd
+		%quiet = OpFunction %void None %fn
+		%2 = OpLabel
+		%3 = OpFunctionCall %void %sync
+		OpReturn
+		OpFunctionEnd
+		%loud = OpFunction %void None %fn
+		%4 = OpLabel
+		%flag = OpAccessChain %toUint %block %c0
+		%5 = OpAtomicIAdd %uint %flag %c1 %c0 %c1
+		CALL
+		OpReturn
+		OpFunctionEnd`
+	wgsl := rewrite.Options{Profile: barrier.WGSL}
+	expect(t, judge.Assemble(t, strings.Replace(module, "CALL", "", 1), "spv1.0"), wgsl, "2/2/72", "")
+	expect(t, judge.Assemble(t, strings.Replace(module, "CALL", "%6 = OpFunctionCall %void %sync", 1), "spv1.0"), wgsl, "2/1/72", "atomic")
+}
+
+func TestOutputMemoryStaysWhereThereAreOutputs(t *testing.T) {
+	patch := judge.Compile(t, "tesc", "#version 450\n"+vulkanModel+"#extension GL_KHR_memory_scope_semantics : require\nlayout(vertices = 3) out;\nvoid main() { barrier(); }")
+	expect(t, patch, rewrite.Options{}, "2/2/4104", "TessellationControl")
+	expect(t, patch, nativePrune, "2/2/4104", "")
+}
