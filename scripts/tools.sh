@@ -7,6 +7,10 @@ spirv_tools_version=2026.4
 glslang_version=16.6
 golangci_lint_version=2.12.2
 
+# Leaves out urfave/cli's Markdown library, which costs time at every start.
+# shellcheck disable=SC2034 # the scripts that source this file use it
+build_tags=urfave_cli_no_docs
+
 tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-barrier
 
 # Go's ./... leaves out what is under testdata.
