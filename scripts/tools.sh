@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by scripts/test and .ci/run, in the repository's root. Each need_*
+# Sourced by the other scripts and by .ci/run. Each need_*
 # function puts a tool on PATH, and installs it first if it must.
 
 # fixtures/testdata/judge holds the same two versions, for NeedPinned.

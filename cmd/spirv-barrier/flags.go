@@ -147,7 +147,7 @@ func flagsFirst(app *cli.App, args []string) []string {
 			paths = append(paths, arg)
 		case arg == "-h" || arg == "--help":
 			return append(ordered, arg) // cli would take a path for a help topic.
-		case !takesValue(command, strings.TrimLeft(arg, "-")):
+		case valueFlag(command, arg) == nil:
 			ordered = append(ordered, arg)
 		case i+1 == len(args):
 			return append(ordered, arg) // Last, so that cli sees its value is missing.
@@ -169,9 +169,13 @@ func splitAtDashes(c *cli.Context) (paths, command []string) {
 	return args, nil
 }
 
-func takesValue(command *cli.Command, name string) bool {
-	return slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
-		documented, ok := flag.(cli.DocGenerationFlag)
-		return ok && documented.TakesValue() && slices.Contains(flag.Names(), name)
-	})
+// valueFlag returns the flag that an argument names, if that flag takes a value.
+func valueFlag(command *cli.Command, arg string) cli.DocGenerationFlag {
+	name := strings.TrimLeft(arg, "-")
+	for _, flag := range command.Flags {
+		if f, ok := flag.(cli.DocGenerationFlag); ok && name != arg && f.TakesValue() && slices.Contains(f.Names(), name) {
+			return f
+		}
+	}
+	return nil
 }

@@ -41,7 +41,7 @@ func main() {
 func run(args []string) status {
 	help := bufio.NewWriter(os.Stdout) // Keeps the write error that cli drops.
 	app := newApp(help)
-	err := errors.Join(app.Run(flagsFirst(app, args)), help.Flush())
+	err := errors.Join(dispatch(app, args), help.Flush())
 	if err == nil {
 		return statusClean
 	}
@@ -54,14 +54,26 @@ func run(args []string) status {
 	return statusTrouble
 }
 
+func dispatch(app *cli.App, args []string) error {
+	if len(args) > 1 && args[1] == completionRequest {
+		answerCompletion(app, args[2:])
+		return nil
+	}
+	return app.Run(flagsFirst(app, args))
+}
+
 func newApp(help io.Writer) *cli.App {
-	commands := []*cli.Command{checkCommand(), listCommand(), rewriteCommand(), explainCommand(), corpusCommand()}
+	commands := []*cli.Command{
+		checkCommand(), listCommand(), rewriteCommand(), explainCommand(), corpusCommand(), completionCommand(), versionCommand(),
+	}
 	all := slices.Clone(commands)
 	for _, command := range commands {
 		all = append(all, command.Subcommands...)
 	}
 	for _, command := range all {
-		command.ArgsUsage = cmp.Or(command.ArgsUsage, "PATH...")
+		if command.UsageText == "" {
+			command.ArgsUsage = cmp.Or(command.ArgsUsage, "PATH...")
+		}
 		command.HideHelpCommand = true // A file may be called "help".
 		command.OnUsageError = onUsageError
 	}
@@ -78,16 +90,24 @@ Examples:
   spirv-barrier check shaders/
   spirv-barrier list blur.spv
   spirv-barrier rewrite blur.spv -o portable.spv
-  spirv-barrier explain 2/1/72`,
+  spirv-barrier explain 2/1/72
+  spirv-barrier corpus generate --count 100 -o corpus/
+  spirv-barrier corpus mutate shaders/ -o mutants/
+  spirv-barrier corpus reduce big.spv --rule barrier-divergent -o small.spv`,
+		Before:         refuseVersionWithCommand,
+		Flags:          []cli.Flag{versionFlag()},
 		Commands:       commands,
-		Action:         noSuchCommand,
+		Action:         runWithoutCommand,
 		Writer:         help,
 		OnUsageError:   onUsageError,
 		ExitErrHandler: func(*cli.Context, error) {}, // cli has exit codes of its own.
 	}
 }
 
-func noSuchCommand(c *cli.Context) error {
+func runWithoutCommand(c *cli.Context) error {
+	if c.Bool("version") {
+		return runVersion(c)
+	}
 	if c.Args().Present() {
 		return usageError(c, "unknown command %q", c.Args().First())
 	}
