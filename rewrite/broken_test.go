@@ -23,8 +23,8 @@ func TestOnlyWhatNoEnvironmentTakesIsRefused(t *testing.T) {
 		"newer opcode":       {"OpReturn", "OpNop\n!0x0001EA60\nOpReturn", false},
 	} {
 		result, err := rewrite.Apply(analyze(t, judge.Assemble(t, strings.Replace(text, c.old, c.edited, 1), "spv1.5")), rewrite.Options{})
-		if _, refused := errors.AsType[*spirv.FormatError](err); refused != c.refused || !refused && len(result.Changes) != 1 {
-			t.Errorf("%s: got %v and %d changes", name, err, len(result.Changes))
+		if _, refused := errors.AsType[*spirv.FormatError](err); refused != c.refused || !refused && result.Changed != 1 {
+			t.Errorf("%s: got %v and %d changes", name, err, result.Changed)
 		}
 	}
 }

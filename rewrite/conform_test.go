@@ -95,7 +95,7 @@ func stayValid(t *testing.T, names []string, modules [][]byte, env string, opts 
 		if err != nil {
 			continue
 		}
-		if result := apply(t, modules[i], opts); len(result.Changes) > 0 {
+		if result := apply(t, modules[i], opts); result.Changed > 0 {
 			onlyBarriersDiffer(t, names[i], analyze(t, modules[i]).Module(), result.Module)
 			changed, results = append(changed, names[i]), append(results, result.Module.Encode())
 		}
@@ -152,7 +152,7 @@ func TestMatrixStaysValidAndLosesNoOrdering(t *testing.T) {
 			data := withOperands(t, shader, s)
 			names, modules = append(names, s.String()), append(modules, data)
 			s.Semantics &^= spirv.OutputMemory // a compute shader has none
-			for _, c := range apply(t, data, rewrite.Options{}).Changes {
+			for c := range apply(t, data, rewrite.Options{}).Changes() {
 				if !c.Removed && (!c.After.Covers(s) || c.After.Execution != s.Execution) {
 					t.Errorf("%v became %v", c.Before, c.After)
 				}
@@ -163,7 +163,7 @@ func TestMatrixStaysValidAndLosesNoOrdering(t *testing.T) {
 			var done []string
 			var results [][]byte
 			for i, data := range modules {
-				if result := apply(t, data, opts); len(result.Changes) > 0 && len(result.Refusals) == 0 {
+				if result := apply(t, data, opts); result.Changed > 0 && len(result.Refusals) == 0 {
 					done, results = append(done, names[i]), append(results, result.Module.Encode())
 					onlyBarriersDiffer(t, names[i], analyze(t, data).Module(), result.Module)
 				}

@@ -51,8 +51,8 @@ func mustRewrite(t *testing.T, module []byte, opts rewrite.Options, pass string)
 	if len(result.Refusals) > 0 {
 		t.Fatalf("refused: %s", result.Refusals[0].Reason)
 	}
-	if !slices.ContainsFunc(result.Changes, func(c rewrite.Change) bool { return strings.Contains(c.Pass, pass) }) {
-		t.Fatalf("%s changed nothing: %+v", pass, result.Changes)
+	if !slices.ContainsFunc(changesOf(result), func(c rewrite.Change) bool { return strings.Contains(c.Pass, pass) }) {
+		t.Fatalf("%s changed nothing: %+v", pass, changesOf(result))
 	}
 	after := result.Module.Encode()
 	if err := judge.Validate(t, after, "vulkan1.2"); err != nil {

@@ -67,8 +67,8 @@ func TestFixRacesLeavesWhatItCannotCure(t *testing.T) {
 		{"divergent subgroup barrier", "a[t] = t; if (gl_SubgroupID < 99) controlBarrier(3, 3, 256, 8); data[t] = a[63 - t];", "3/3/264", "would do"},
 	} {
 		result := expect(t, compile(t, legacy, c.body, "-g"), rewrite.Options{Profile: barrier.Native, FixRaces: true}, c.barriers, "")
-		if left := racesLeft(result, barrier.Native); len(result.Changes) > 0 || len(left) != 1 || !strings.Contains(left[0].Help, c.help) {
-			t.Errorf("%s: got %+v and %+v", c.name, result.Changes, left)
+		if left := racesLeft(result, barrier.Native); result.Changed > 0 || len(left) != 1 || !strings.Contains(left[0].Help, c.help) {
+			t.Errorf("%s: got %+v and %+v", c.name, changesOf(result), left)
 		}
 	}
 }

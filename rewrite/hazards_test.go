@@ -95,14 +95,14 @@ func TestLinkedCodeMayTouchAnything(t *testing.T) {
 		return judge.Assemble(t, "OpCapability Linkage\n"+text, "spv1.5")
 	}
 	const wait = "controlBarrier(2, 2, 0, 0);"
-	for _, c := range apply(t, library(legacy, wait+full+wait), nativePrune).Changes {
+	for c := range apply(t, library(legacy, wait+full+wait), nativePrune).Changes() {
 		if c.Before.Semantics != 0 {
 			t.Errorf("%v: %s", c.Before, c.Reason)
 		}
 	}
 	result := apply(t, withOperands(t, library(vulkanModel, wait), control(2, 2, 4104)), rewrite.Options{})
-	if len(result.Changes) != 0 || len(result.Refusals) != 1 || !strings.Contains(result.Refusals[0].Reason, "outputs") {
-		t.Errorf("a tessellation shader may call it, but got %+v and %+v", result.Changes, result.Refusals)
+	if result.Changed != 0 || len(result.Refusals) != 1 || !strings.Contains(result.Refusals[0].Reason, "outputs") {
+		t.Errorf("a tessellation shader may call it, but got %+v and %+v", changesOf(result), result.Refusals)
 	}
 }
 

@@ -2,6 +2,7 @@ package rewrite_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -93,12 +94,12 @@ func apply(t testing.TB, data []byte, opts rewrite.Options) rewrite.Result {
 		t.Fatal(err)
 	}
 	after := result.Module.Encode()
-	if bytes.Equal(data, after) != (len(result.Changes) == 0) {
-		t.Errorf("the module does not match its %d changes", len(result.Changes))
+	if bytes.Equal(data, after) != (result.Changed == 0) {
+		t.Errorf("the module does not match its %d changes", result.Changed)
 	}
 	again, err := rewrite.Apply(analyze(t, after), opts)
 	if err != nil || !bytes.Equal(again.Module.Encode(), after) {
-		t.Errorf("a second rewrite gives %v, %+v", err, again.Changes)
+		t.Errorf("a second rewrite gives %v, %+v", err, changesOf(again))
 	}
 	for _, f := range validate.Check(analyze(t, after), validate.Options{Profile: opts.Profile}) {
 		if len(result.Refusals) == 0 && (f.Rule == "barrier-form" || f.Rule == "barrier-stage") {
@@ -107,6 +108,8 @@ func apply(t testing.TB, data []byte, opts rewrite.Options) rewrite.Result {
 	}
 	return result
 }
+
+func changesOf(result rewrite.Result) []rewrite.Change { return slices.Collect(result.Changes()) }
 
 // expect rewrites a module and compares its barriers, as in "2/2/264 1/72",
 // and a part of its first refusal, which is "" for none. It asks spirv-val too.

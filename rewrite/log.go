@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 )
 
@@ -14,52 +13,79 @@ type log struct {
 	original *barrier.Analysis
 	entries  []entry // by the original's barriers
 	// current holds the entry of each barrier that the round's module has.
-	current []int32
-	seen    int // how many of their outcomes have come in
+	current  []int32
+	refusals map[int32]*barrier.Refusal // by entry, in this round
+
+	pass string // the one that is running
+	// Thousands of barriers may have one story, so each is kept once.
+	stories []story // the first is empty
+	sequels map[sequel]int32
+	last    [2]struct {
+		sequel
+		story int32
+	}
 }
 
 type entry struct {
-	offset                int
-	before, after         barrier.Sync
-	removed               bool
-	pass, reason, givenUp string
-	refusal               *barrier.Refusal
+	after            barrier.Sync
+	story            int32
+	removed, changed bool
+}
+
+// story is the account of a change.
+type story struct{ pass, reason, givenUp string }
+
+// sequel is a story and the next decision.
+type sequel struct {
+	previous int32
+	next     story
 }
 
 func newLog(a *barrier.Analysis) *log {
-	count := 0
-	for range a.Barriers() {
-		count++
-	}
-	l := &log{original: a, entries: make([]entry, 0, count), current: make([]int32, 0, count)}
-	for b := range a.Barriers() {
-		l.current = append(l.current, int32(len(l.entries)))
-		l.entries = append(l.entries, entry{offset: b.Offset, before: b.Sync})
+	n := a.Count()
+	l := &log{original: a, entries: make([]entry, n), current: make([]int32, n), stories: make([]story, 1), sequels: map[sequel]int32{}}
+	for i := range l.current {
+		l.current[i] = int32(i)
 	}
 	return l
 }
 
-func (l *log) addDecisions(pass string, decisions []barrier.Decision) {
-	add := func(list *string, separator, item string) {
-		if *list == "" {
-			*list = item
-		} else if !strings.Contains(*list, item) {
-			*list += separator + item
+func (l *log) addDecision(d barrier.Decision) {
+	e := &l.entries[l.current[d.Barrier]]
+	key := sequel{e.story, story{l.pass, d.Reason, d.GivenUp}}
+	if l.last[0].sequel != key {
+		if l.last[0], l.last[1] = l.last[1], l.last[0]; l.last[0].sequel != key {
+			l.last[0].sequel, l.last[0].story = key, l.continued(key)
 		}
 	}
-	for _, d := range decisions {
-		e := &l.entries[l.current[d.Barrier]]
-		add(&e.pass, ",", pass)
-		add(&e.reason, "; ", d.Reason)
-		e.givenUp = cmp.Or(e.givenUp, d.GivenUp)
-	}
+	e.story = l.last[0].story
 }
 
-// addOutcome takes those of a round, in order.
-func (l *log) addOutcome(o barrier.Outcome) {
-	e := &l.entries[l.current[l.seen]]
-	e.after, e.removed, e.refusal = o.After, o.Removed, o.Refusal
-	l.seen++
+func (l *log) continued(key sequel) int32 {
+	if l.sequels[key] == 0 {
+		extend := func(list, separator, item string) string {
+			if list == "" || strings.Contains(list, item) {
+				return cmp.Or(list, item)
+			}
+			return list + separator + item
+		}
+		s := l.stories[key.previous]
+		s = story{extend(s.pass, ",", key.next.pass), extend(s.reason, "; ", key.next.reason), cmp.Or(s.givenUp, key.next.givenUp)}
+		l.sequels[key], l.stories = int32(len(l.stories)), append(l.stories, s)
+	}
+	return l.sequels[key]
+}
+
+// addOutcome takes that of the round's barrier number i.
+func (l *log) addOutcome(i int, o barrier.Outcome) {
+	e := &l.entries[l.current[i]]
+	e.after, e.removed = o.After, o.Removed
+	if o.Refusal != nil {
+		if l.refusals == nil {
+			l.refusals = map[int32]*barrier.Refusal{}
+		}
+		l.refusals[l.current[i]] = o.Refusal
+	}
 }
 
 func (l *log) nextRound() {
@@ -69,29 +95,32 @@ func (l *log) nextRound() {
 			left = append(left, i)
 		}
 	}
-	l.current, l.seen = left, 0
+	l.current, l.refusals = left, nil
 }
 
-func (l *log) result(m *spirv.Module) Result {
-	changed := func(e *entry) bool { return e.removed || e.after != e.before }
-	count := 0
-	for i := range l.entries {
-		if changed(&l.entries[i]) {
-			count++
-		}
-	}
-	r := Result{Module: l.original.Module()}
-	if count > 0 {
-		r.Module, r.Changes = m, make([]Change, 0, count)
-	}
-	for i := range l.entries {
+// close compares each barrier with the original's, and returns all of a Result but its Module.
+func (l *log) close() Result {
+	r, i := Result{log: l}, int32(0)
+	for b := range l.original.Barriers() {
 		e := &l.entries[i]
-		if changed(e) {
-			r.Changes = append(r.Changes, Change{l.original.Locate(e.offset), e.pass, e.before, e.after, e.removed, e.reason, e.givenUp})
+		if e.changed = e.removed || e.after != b.Sync; e.changed {
+			r.Changed++
 		}
-		if e.refusal != nil {
-			r.Refusals = append(r.Refusals, Refusal{l.original.Locate(e.offset), e.after, e.refusal.Rule, e.refusal.Reason})
+		if refusal := l.refusals[i]; refusal != nil {
+			r.Refusals = append(r.Refusals, Refusal{l.original.Locate(b.Offset), e.after, refusal.Rule, refusal.Reason})
 		}
+		i++
 	}
 	return r
+}
+
+func (l *log) changes(yield func(Change) bool) {
+	i := 0
+	for b := range l.original.Barriers() {
+		e := &l.entries[i]
+		if s := &l.stories[e.story]; e.changed && !yield(Change{l.original.Locate(b.Offset), s.pass, b.Sync, e.after, e.removed, s.reason, s.givenUp}) {
+			return
+		}
+		i++
+	}
 }

@@ -243,7 +243,7 @@ func TestModelLosesNoOrdering(t *testing.T) {
 		for _, opts := range []rewrite.Options{
 			{}, {Prune: true, Promote: true}, {Profile: barrier.Native, Prune: true}, {Profile: barrier.WGSL, Prune: true},
 		} {
-			changes := apply(t, data, opts).Changes
+			changes := changesOf(apply(t, data, opts))
 			if lost := lostOrdering(program, rewritten(program, analyze(t, data), changes)); lost != "" {
 				t.Fatalf("%+v loses %s\n%+v\n%s", opts, lost, changes, assembly(program))
 			}

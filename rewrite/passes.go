@@ -8,7 +8,7 @@ import "github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 type pass struct {
 	name string // users see it in reports: never rename it
 	when func(Options) bool
-	run  func(*barrier.Plan, Options) []barrier.Decision
+	run  func(*barrier.Plan, Options)
 }
 
 // passes is in the order in which they run. Repairs come first, so that the
@@ -17,28 +17,28 @@ type pass struct {
 var passes = []pass{
 	{
 		"repair", always,
-		func(p *barrier.Plan, _ Options) []barrier.Decision { return p.Repair() },
+		func(p *barrier.Plan, _ Options) { p.Repair() },
 	},
 	{
 		// The native profile has fences. There, only promotion is a reason to be rid of them.
 		"fuse", func(o Options) bool { return o.Profile != barrier.Native || o.Promote },
-		func(p *barrier.Plan, _ Options) []barrier.Decision { return p.Fuse() },
+		func(p *barrier.Plan, _ Options) { p.Fuse() },
 	},
 	{
 		"fix-races", func(o Options) bool { return o.FixRaces },
-		func(p *barrier.Plan, o Options) []barrier.Decision { return p.FixRaces(o.Run) },
+		func(p *barrier.Plan, o Options) { p.FixRaces(o.Run) },
 	},
 	{
 		"prune", func(o Options) bool { return o.Prune },
-		func(p *barrier.Plan, _ Options) []barrier.Decision { return p.Prune() },
+		func(p *barrier.Plan, _ Options) { p.Prune() },
 	},
 	{
 		"promote", func(o Options) bool { return o.Promote },
-		func(p *barrier.Plan, _ Options) []barrier.Decision { return p.Promote() },
+		func(p *barrier.Plan, _ Options) { p.Promote() },
 	},
 	{
 		"conform", always,
-		func(p *barrier.Plan, o Options) []barrier.Decision { return p.Conform(o.AllowWeaken) },
+		func(p *barrier.Plan, o Options) { p.Conform(o.AllowWeaken) },
 	},
 }
 

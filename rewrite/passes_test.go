@@ -71,7 +71,7 @@ func TestWGSL(t *testing.T) {
 		{"visibility bits stay", vulkanModel, "controlBarrier(2, 2, 256, 8 | 24576);", "2/2/24840", "MakeAvailable"},
 	})
 	result := expect(t, compile(t, legacy, lastGroup+storage), rewrite.Options{Profile: barrier.WGSL, AllowWeaken: true}, "2/2/72 2/2/72", "")
-	for _, c := range result.Changes {
+	for c := range result.Changes() {
 		if !strings.Contains(c.GivenUp, "UniformMemory between workgroups") {
 			t.Errorf("gave up %q", c.GivenUp)
 		}
@@ -141,7 +141,7 @@ func TestOtherEnvironmentsKeepTheirMeanings(t *testing.T) {
 	}
 	counters := withOperands(t, compile(t, legacy, "barrier();", "--target-env", "vulkan1.0"), control(2, 2, 1288))
 	result, err := rewrite.Apply(barrier.Analyze(analyze(t, counters).Module(), opengl), rewrite.Options{})
-	if err != nil || len(result.Changes) != 0 || len(result.Refusals) != 1 {
+	if err != nil || result.Changed != 0 || len(result.Refusals) != 1 {
 		t.Errorf("atomic counters are real in OpenGL, but got %+v, %v", result, err)
 	}
 }
@@ -233,7 +233,7 @@ func TestDebugInformationSurvives(t *testing.T) {
 		onlyBarriersDiffer(t, flag, analyze(t, data).Module(), result.Module)
 		after := barrier.Analyze(result.Module, spirv.Env{})
 		for b := range after.Barriers() {
-			if got, want := after.Locate(b.Offset).Source, result.Changes[1].Source; got != want || got.Text != "barrier();" {
+			if got, want := after.Locate(b.Offset).Source, changesOf(result)[1].Source; got != want || got.Text != "barrier();" {
 				t.Errorf("%s: the barrier moved from %+v to %+v", flag, want, got)
 			}
 		}

@@ -7,6 +7,7 @@ package rewrite
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
@@ -32,11 +33,23 @@ type Options struct {
 // Result is a rewritten module and the account of it. Locations are in the
 // module as it was before.
 type Result struct {
-	// Module has the Changes made, even if there are Refusals. It is the
-	// original itself if there are no Changes.
-	Module   *spirv.Module
-	Changes  []Change
+	// Module has the changes made, even if there are Refusals. It is the
+	// original itself if there are none.
+	Module *spirv.Module
+	// Changed counts the barriers that were changed or removed.
+	Changed  int
 	Refusals []Refusal
+
+	log *log
+}
+
+// Changes iterates over what happened to those barriers, in order. It uses the
+// analysis that [Apply] was given.
+func (r Result) Changes() iter.Seq[Change] {
+	if r.Changed == 0 {
+		return func(func(Change) bool) {}
+	}
+	return r.log.changes
 }
 
 // Change is what happened to one barrier.
@@ -73,25 +86,34 @@ func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 	// nothing to do. That last round is also the check of the result.
 	log := newLog(a)
 	for range maxRounds {
-		plan := a.Plan(opts.Profile)
+		plan := a.Plan(opts.Profile, log.addDecision)
 		for _, pass := range passes {
-			if pass.when(opts) {
-				log.addDecisions(pass.name, pass.run(plan, opts))
+			if log.pass = pass.name; pass.when(opts) {
+				pass.run(plan, opts)
 			}
 		}
-		editor := a.Module().Edit()
+		m, number, at := a.Module(), 0, spirv.Index(0)
+		editor := m.Edit()
 		for o := range plan.Outcomes() {
 			if o.Removed || o.After != o.Sync {
-				edit(editor, a.Module().At(o.Offset), o)
+				for m.Inst(at).Offset() < o.Offset {
+					at++
+				}
+				edit(editor, m.Inst(at), o)
 			}
-			log.addOutcome(o)
+			log.addOutcome(number, o)
+			number++
 		}
 		next, err := editor.Module()
 		if err != nil {
 			return Result{}, fmt.Errorf("the rewritten module cannot be encoded: %s", err.Error())
 		}
-		if next == a.Module() {
-			return log.result(next), nil
+		if next == m {
+			result := log.close()
+			if result.Module = m; result.Changed == 0 {
+				result.Module = log.original.Module()
+			}
+			return result, nil
 		}
 		log.nextRound()
 		a = barrier.Analyze(next, a.Env())

@@ -3,6 +3,7 @@ package spirv
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 )
@@ -24,7 +25,7 @@ type Editor struct {
 
 // slot is a place where new words can go: each instruction has one before it,
 // one in its stead and one after it, and the module has one at its end.
-type slot int
+type slot int64
 
 const (
 	before slot = iota
@@ -37,7 +38,7 @@ func slotAt(i Index, side slot) slot { return slot(i)*slotsPerInst + side }
 
 type edit struct {
 	slot       slot
-	start, end int // in Editor.words
+	start, end uint32 // in Editor.words
 }
 
 // Edit returns an editor with no changes queued.
@@ -60,7 +61,17 @@ func (e *Editor) Replace(old Inst, op grammar.Op, args ...uint32) {
 }
 
 // Delete queues the removal of an instruction.
-func (e *Editor) Delete(old Inst) { e.edits = append(e.edits, edit{slot: e.slot(old, instead)}) }
+func (e *Editor) Delete(old Inst) {
+	e.edits = append(grown(e.edits, 1), edit{slot: e.slot(old, instead)})
+}
+
+// grown makes room by doubling. append grows a long slice by a quarter, and so copies it four times over.
+func grown[T any](list []T, n int) []T {
+	if len(list)+n > cap(list) {
+		return slices.Grow(list, max(n, len(list)))
+	}
+	return list
+}
 
 func (e *Editor) slot(in Inst, side slot) slot {
 	if in.m != e.m {
@@ -76,8 +87,8 @@ func (e *Editor) add(at slot, op grammar.Op, args ...uint32) {
 		return
 	}
 	start := len(e.words)
-	e.words = append(append(e.words, uint32(len(args)+1)<<16|uint32(op)), args...)
-	e.edits = append(e.edits, edit{at, start, len(e.words)})
+	e.words = append(append(grown(e.words, len(args)+1), uint32(len(args)+1)<<16|uint32(op)), args...)
+	e.edits = append(grown(e.edits, 1), edit{at, uint32(start), uint32(len(e.words))})
 }
 
 // NewID returns an unused id, and raises the bound past it.
@@ -138,26 +149,42 @@ func (e *Editor) Module() (*Module, error) {
 		return e.m, nil
 	}
 
-	// Chain the edits of each slot in the order of their queueing. Links are
-	// one more than an edit's number, so that 0 ends a chain.
-	end := slotAt(Index(e.m.Len()), before)
-	first, next := make([]int32, end+1), make([]int32, len(e.edits))
+	// Chain the edits at each instruction in the order of their queueing. Links
+	// are one more than an edit's number, so that 0 ends a chain.
+	first, next := make([]int32, e.m.Len()+1), make([]int32, len(e.edits))
 	for i := len(e.edits) - 1; i >= 0; i-- {
-		if at := e.edits[i].slot; at%slotsPerInst != instead || first[at] == 0 {
-			next[i], first[at] = first[at], int32(i+1)
-		}
+		at := e.edits[i].slot / slotsPerInst
+		next[i], first[at] = first[at], int32(i+1)
 	}
 
-	words := append(make([]uint32, 0, len(e.m.words)+len(e.words)), e.m.words[:headerWords]...)
-	words[boundWord] = uint32(e.bound)
-	for at, link := range first {
-		if link == 0 && slot(at)%slotsPerInst == instead {
-			in := e.m.Inst(Index(slot(at) / slotsPerInst))
-			words = append(append(words, in.head), in.Args()...)
+	old, copied := e.m.words, uint32(0)
+	words := make([]uint32, 0, len(old)+len(e.words))
+	for i, chain := range first {
+		if chain == 0 {
+			continue
 		}
-		for ; link != 0; link = next[link-1] {
-			words = append(words, e.words[e.edits[link-1].start:e.edits[link-1].end]...)
+		in, start := e.m.Inst(Index(i)), uint32(len(old))
+		if in.Exists() {
+			start = in.start
+		}
+		words, copied = append(words, old[copied:start]...), start+in.head>>16
+		own := old[start:copied]
+		for link := chain; link != 0; link = next[link-1] {
+			switch ed := e.edits[link-1]; ed.slot % slotsPerInst {
+			case before:
+				words = append(words, e.words[ed.start:ed.end]...)
+			case instead:
+				own = e.words[ed.start:ed.end]
+			}
+		}
+		words = append(words, own...)
+		for link := chain; link != 0; link = next[link-1] {
+			if ed := e.edits[link-1]; ed.slot%slotsPerInst == after {
+				words = append(words, e.words[ed.start:ed.end]...)
+			}
 		}
 	}
+	words = append(words, old[copied:]...)
+	words[boundWord] = uint32(e.bound)
 	return newModule(words, e.m.bigEndian)
 }

@@ -121,21 +121,21 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 		file.Findings = append(file.Findings, w.racesLeft(analysis, result.Module)...)
 	}
 
-	changes := countChanges(len(result.Changes))
+	changes := countChanges(result.Changed)
 	replacesText := !file.Binary && out.isInput
 	switch {
 	case len(result.Refusals) > 0 && !w.partial:
 		file.Outcome = "nothing written"
-		if len(result.Changes) > 0 {
+		if result.Changed > 0 {
 			file.Outcome += "; --partial would make " + changes
 		}
 		return
-	case replacesText && len(result.Changes) > 0:
+	case replacesText && result.Changed > 0:
 		file.Failure = report.Unwritable(out.name(), errReplacesText)
 		return
 	case w.dryRun:
 		file.Outcome = changes + " (dry run)"
-	case (w.to.inPlace || replacesText) && len(result.Changes) == 0:
+	case (w.to.inPlace || replacesText) && result.Changed == 0:
 		file.Outcome = changes
 	default:
 		if err := w.to.write(out, result.Module); err != nil {
@@ -144,7 +144,7 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 		}
 		file.Outcome = changes + ", written to " + out.name()
 	}
-	file.Changes = result.Changes
+	file.Changes = result.Changes()
 }
 
 // racesLeft returns what strengthening could not cure, such as a missing

@@ -89,13 +89,18 @@ func (r runner) process(index int) *report.File {
 	return file
 }
 
-func (r runner) barriers(analysis *barrier.Analysis) (listed []report.Barrier) {
+func (r runner) barriers(analysis *barrier.Analysis) []report.Barrier {
+	listed := make([]report.Barrier, 0, analysis.Count())
+	var last [2]*report.Verdict // Neighbours mostly have equal verdicts, and then share one.
 	for b := range analysis.Barriers() {
-		entry := report.Barrier{Barrier: b}
+		shared := &last[b.Op()%2]
 		if r.judge {
-			entry.Verdict = &report.Verdict{Uniformity: analysis.Uniformity(b), Source: analysis.Locate(b.Offset).Source}
+			verdict := report.Verdict{Uniformity: analysis.Uniformity(b), Source: analysis.Locate(b.Offset).Source}
+			if *shared == nil || **shared != verdict {
+				*shared = new(verdict)
+			}
 		}
-		listed = append(listed, entry)
+		listed = append(listed, report.Barrier{Barrier: b, Verdict: *shared})
 	}
 	return listed
 }

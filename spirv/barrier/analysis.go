@@ -52,11 +52,15 @@ type Barrier struct {
 	Stages []grammar.ExecutionModel
 }
 
+// Count returns how many barriers the module has.
+func (a *Analysis) Count() int { return len(a.facts().Program().Barriers) }
+
 // Barriers iterates over the module's barriers in order.
 func (a *Analysis) Barriers() iter.Seq[Barrier] {
 	return func(yield func(Barrier) bool) {
 		p, dialect := a.facts().Program(), a.dialect()
 		var b Barrier
+		var reader syncReader
 		f := program.NoFunc
 		for _, site := range p.Barriers {
 			if site.Func != f {
@@ -64,13 +68,29 @@ func (a *Analysis) Barriers() iter.Seq[Barrier] {
 				b.Function, b.Stages = p.FuncName(f), p.Stages(f)
 			}
 			in := p.Inst(site.At)
-			b.Offset, b.Sync = in.Offset(), syncOf(in)
+			b.Offset, b.Sync = in.Offset(), reader.read(in)
 			b.Form = dialect.form(b.Sync)
 			if !yield(b) {
 				return
 			}
 		}
 	}
+}
+
+// syncReader remembers the last fence and the last control barrier that it
+// read, as the next usually has the same operands.
+type syncReader [2]struct {
+	operands [3]uint32
+	sync     Sync
+	valid    bool
+}
+
+func (r *syncReader) read(in spirv.Inst) Sync {
+	last, operands := &r[in.Op()-grammar.OpControlBarrier], [3]uint32{in.Arg(0), in.Arg(1), in.Arg(2)}
+	if !last.valid || last.operands != operands {
+		last.operands, last.sync, last.valid = operands, syncOf(in), true
+	}
+	return last.sync
 }
 
 func syncOf(in spirv.Inst) Sync {

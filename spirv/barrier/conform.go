@@ -1,6 +1,7 @@
 package barrier
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -15,10 +16,10 @@ import (
 // It is sound because the new barrier waits for the same invocations and
 // [Sync.Covers] the old one, less what is shown to order nothing. The one
 // exception needs allowWeaken, and is reported in the decision's GivenUp.
-func (p *Plan) Conform(allowWeaken bool) (decisions []Decision) {
+func (p *Plan) Conform(allowWeaken bool) {
 	for d := range p.remaining() {
 		if stage, excluded := p.excludes(d); excluded {
-			d.refusal = &Refusal{"barrier-stage", fmt.Sprintf("a %v shader reaches it, and the %v profile has barriers only in compute shaders", stage, p.profile)}
+			p.refusals[d.At] = &Refusal{"barrier-stage", fmt.Sprintf("a %v shader reaches it, and the %v profile has barriers only in compute shaders", stage, p.profile)}
 			continue
 		}
 		if !p.allows(d.Sync) {
@@ -27,16 +28,16 @@ func (p *Plan) Conform(allowWeaken bool) (decisions []Decision) {
 				err = fmt.Errorf("WGSL's barriers reach no further than the workgroup, and %s; --allow-weaken gives that up", explainEffects(p.effects(d)&access.HandOff))
 			}
 			if err != nil {
-				d.refusal = &Refusal{"barrier-form", err.Error()}
+				p.refusals[d.At] = &Refusal{"barrier-form", err.Error()}
 				continue
 			}
-			decision := d.change(c.Sync, c.reason)
-			decision.GivenUp = c.givenUp
-			decisions = append(decisions, decision)
+			d.Sync = c.Sync
+			p.record(Decision{int(d.number), c.reason, c.givenUp})
 		}
-		d.refusal = p.illegal(d)
+		if refusal := p.illegal(d); refusal != nil {
+			p.refusals[d.At] = refusal
+		}
 	}
-	return decisions
 }
 
 // illegal returns the environment's first objection to d, if it has one.
@@ -68,7 +69,7 @@ func (p *Plan) cover(d *draft, s Sync) (covering, error) {
 	}
 	switch {
 	case s.Fence:
-		return covering{}, fmt.Errorf("the profile has no fences, and %w; %s", d.whyUnfused(), p.promotionHint(d))
+		return covering{}, fmt.Errorf("the profile has no fences, and %w; %s", cmp.Or(p.unfused[d.At], errNoNeighbour), p.promotionHint(d))
 	case s.Execution == spirv.Subgroup:
 		return covering{}, errors.New("the profile has no subgroup barriers; " + p.promotionHint(d))
 	case s.Execution != spirv.Workgroup && includes(s.Execution, spirv.Workgroup):

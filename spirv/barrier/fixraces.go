@@ -13,10 +13,10 @@ import (
 //
 // It is sound because the new barrier covers the old. One that comes to wait
 // for the whole workgroup must also meet the conditions of [Plan.Promote].
-func (p *Plan) FixRaces(opts RunOptions) (decisions []Decision) {
+func (p *Plan) FixRaces(opts RunOptions) {
 	f := p.analysis.facts()
 	if f.Analyzable() != nil || len(p.drafts) == 0 {
-		return nil
+		return
 	}
 	for _, race := range f.Races(races.Options(opts)).Races {
 		if race.Fault == races.NoBarrier || race.Fault == races.PrivateAccess {
@@ -24,11 +24,10 @@ func (p *Plan) FixRaces(opts RunOptions) (decisions []Decision) {
 		}
 		for _, at := range append([]spirv.Index{race.Barrier}, race.Alike...) {
 			if d, to := p.cure(race, at); d != nil {
-				decisions = append(decisions, d.change(to, "a run shows a race on "+race.Variable+" across it"))
+				p.change(d, to, "a run shows a race on "+race.Variable+" across it")
 			}
 		}
 	}
-	return decisions
 }
 
 // cure returns a barrier that a race crosses and what it should be, or nil if it must stay.

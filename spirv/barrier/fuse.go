@@ -8,6 +8,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 )
 
 // Fuse merges each fence into the next workgroup barrier of its block, or
@@ -16,22 +17,27 @@ import (
 // It is sound because the barrier comes to cover the fence, and nothing that
 // the fence orders, or that could link it to another invocation, stands
 // between them: to every such instruction the two were already in one place.
-func (p *Plan) Fuse() (decisions []Decision) {
-	if !slices.ContainsFunc(p.drafts, func(d draft) bool { return d.Fence && !d.removed }) {
-		return nil
+func (p *Plan) Fuse() {
+	if slices.ContainsFunc(p.drafts, func(d draft) bool { return d.Fence && !d.removed }) {
+		p.fuseAlong(len(p.drafts)-1, -1)
+		p.fuseAlong(0, +1)
 	}
-	drafts := slices.Collect(p.remaining())
-	slices.Reverse(drafts)
-	decisions = p.fuseAlong(drafts, decisions)
-	slices.Reverse(drafts)
-	return p.fuseAlong(drafts, decisions)
 }
 
-// fuseAlong merges fences into the barrier that comes before them in drafts.
-func (p *Plan) fuseAlong(drafts []*draft, decisions []Decision) []Decision {
+// fuseAlong goes through the drafts one way, and merges fences into the barrier that it met before them.
+func (p *Plan) fuseAlong(start, step int) {
 	var target, last *draft
 	var between gap // from target to last
-	for _, d := range drafts {
+	type pair struct {
+		fence, target Sync
+		program.FuncID
+		gap
+	}
+	var judged pair
+	var joined Sync
+	var err error
+	for i := start; i >= 0 && i < len(p.drafts); i += step {
+		d := &p.drafts[i]
 		switch {
 		case d.removed:
 			continue
@@ -41,21 +47,24 @@ func (p *Plan) fuseAlong(drafts []*draft, decisions []Decision) []Decision {
 			target = nil
 		default:
 			between.extend(p, min(d.At, last.At)+1, max(d.At, last.At))
-			joined, err := p.fused(d, target, between)
+			// A module that has many pairs has the same few over and over.
+			if this := (pair{d.Sync, target.Sync, d.Func, between}); this != judged {
+				judged = this
+				joined, err = p.fused(d, target, between)
+			}
 			if err != nil {
-				if target = nil; d.unfused == nil && !between.leavesBlock {
-					d.unfused = err
+				if target = nil; !between.leavesBlock && p.unfused[d.At] == nil {
+					p.unfused[d.At] = err
 				}
 				break
 			}
-			decisions = append(decisions, d.remove("fused into the barrier beside it"))
-			if !target.Covers(joined) {
-				decisions = append(decisions, target.change(joined, "takes over the fence beside it"))
+			p.remove(d, "fused into the barrier beside it")
+			if joined != target.Sync {
+				p.change(target, joined, "takes over the fence beside it")
 			}
 		}
 		last = d
 	}
-	return decisions
 }
 
 // gap sums up the instructions between a fence and a barrier.
@@ -67,6 +76,9 @@ type gap struct {
 }
 
 func (g *gap) extend(p *Plan, first, end spirv.Index) {
+	if first == end {
+		return
+	}
 	table := p.analysis.facts().Accesses()
 	var list []access.Access
 	for in := range p.program.Range(first, end) {
@@ -92,13 +104,6 @@ func (g *gap) extend(p *Plan, first, end spirv.Index) {
 
 var errNoNeighbour = errors.New("no workgroup barrier stands beside this one in its block")
 
-func (d *draft) whyUnfused() error {
-	if d.unfused == nil {
-		return errNoNeighbour
-	}
-	return d.unfused
-}
-
 // fused returns what target becomes if it takes over a fence.
 func (p *Plan) fused(fence, target *draft, between gap) (Sync, error) {
 	beyondWorkgroup := func(d *draft) bool { return !includes(spirv.Workgroup, d.Memory) }
@@ -120,7 +125,10 @@ func (p *Plan) fused(fence, target *draft, between gap) (Sync, error) {
 		return Sync{}, errors.New("fusing this one could lose what MakeAvailable and MakeVisible pass on beyond the workgroup")
 	}
 	joined := target.withOrder().join(fence.withOrder())
-	if !target.Covers(joined) && len(p.violations(target, joined)) > 0 {
+	if target.Covers(joined) {
+		return target.Sync, nil
+	}
+	if len(p.violations(target, joined)) > 0 {
 		return Sync{}, errors.New("the barrier beside this one would not be legal with its operands")
 	}
 	return joined, nil

@@ -15,7 +15,7 @@ import (
 // Plan is a draft of what becomes of each barrier of a sound module. Its steps
 // are the decisions behind package rewrite's passes: each reads the draft as
 // earlier steps left it, makes only changes that it knows to be sound, and
-// returns them.
+// records them.
 type Plan struct {
 	analysis *Analysis
 	program  *program.Program
@@ -24,7 +24,10 @@ type Plan struct {
 	dialect  dialect
 	openCL   bool
 	drafts   []draft // in module order
+	record   func(Decision)
 
+	refusals   map[spirv.Index]*Refusal
+	unfused    map[spirv.Index]error // why a fence could not join a barrier near it
 	promotions map[spirv.Index]error // found on first use
 }
 
@@ -34,9 +37,6 @@ type draft struct {
 	Sync
 	number  int32
 	removed bool
-	refusal *Refusal
-	// unfused says why a fence could not join a barrier near it.
-	unfused error
 }
 
 // Decision is one step's change to one barrier.
@@ -62,16 +62,19 @@ type Refusal struct {
 	Reason string
 }
 
-// Plan returns a plan that changes nothing yet, and aims at a profile.
-func (a *Analysis) Plan(profile Profile) *Plan {
+// Plan returns a plan that changes nothing yet, and aims at a profile. Its
+// steps pass each of their decisions to record.
+func (a *Analysis) Plan(profile Profile, record func(Decision)) *Plan {
 	prog := a.facts().Program()
 	p := &Plan{
 		analysis: a, program: prog, rules: syncrules.New(prog, a.Env()),
 		profile: profile, dialect: a.dialect(), drafts: make([]draft, len(prog.Barriers)),
 		openCL: prog.Has(grammar.CapabilityKernel) || a.Env().OpenCL(),
+		record: record, refusals: map[spirv.Index]*Refusal{}, unfused: map[spirv.Index]error{},
 	}
+	var reader syncReader
 	for i, site := range prog.Barriers {
-		p.drafts[i] = draft{Site: site, number: int32(i), Sync: syncOf(prog.Inst(site.At))}
+		p.drafts[i] = draft{Site: site, number: int32(i), Sync: reader.read(prog.Inst(site.At))}
 	}
 	return p
 }
@@ -83,7 +86,7 @@ func (p *Plan) Outcomes() iter.Seq[Outcome] {
 		for b := range p.analysis.Barriers() {
 			d := &p.drafts[i]
 			i++
-			if !yield(Outcome{b, d.Sync, d.removed, d.refusal}) {
+			if !yield(Outcome{b, d.Sync, d.removed, p.refusals[d.At]}) {
 				return
 			}
 		}
@@ -110,13 +113,11 @@ func (p *Plan) violations(d *draft, s Sync) []syncrules.Violation {
 }
 
 // allows reports whether the profile has s.
-func (p *Plan) allows(s Sync) bool {
-	return p.profile.Allows(Barrier{Sync: s, Form: p.dialect.form(s)})
-}
+func (p *Plan) allows(s Sync) bool { return p.profile.allows(s, p.dialect.form(s)) }
 
 // excludes returns a stage that reaches d and has no barriers in the profile.
 func (p *Plan) excludes(d *draft) (grammar.ExecutionModel, bool) {
-	return p.profile.Excludes(Barrier{Stages: p.program.Stages(d.Func)})
+	return p.profile.excludes(p.program.Stages(d.Func))
 }
 
 // understood refuses a barrier that may mean more than Vulkan's rules say.
@@ -152,12 +153,12 @@ func explainEffects(e access.Effects) string {
 	return "the shader has an instruction whose effects are not known, or is linked with other code"
 }
 
-func (d *draft) change(to Sync, reason string) Decision {
+func (p *Plan) change(d *draft, to Sync, reason string) {
 	d.Sync = to
-	return Decision{Barrier: int(d.number), Reason: reason}
+	p.record(Decision{Barrier: int(d.number), Reason: reason})
 }
 
-func (d *draft) remove(reason string) Decision {
+func (p *Plan) remove(d *draft, reason string) {
 	d.removed = true
-	return Decision{Barrier: int(d.number), Reason: reason}
+	p.record(Decision{Barrier: int(d.number), Reason: reason})
 }

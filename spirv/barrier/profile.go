@@ -44,11 +44,13 @@ func (p Profile) String() string {
 
 // Allows reports whether the profile has a barrier's operands. Whether the
 // environment has them is another matter.
-func (p Profile) Allows(b Barrier) bool {
+func (p Profile) Allows(b Barrier) bool { return p.allows(b.Sync, b.Form) }
+
+func (p Profile) allows(s Sync, form Form) bool {
 	if p == WGSL {
-		return b.Sync == wgslForm(b.Semantics)
+		return s == wgslForm(s.Semantics)
 	}
-	return p == Native || b.Form != NoForm
+	return p == Native || form != NoForm
 }
 
 // wgslForm returns WGSL's barrier for the classes in some semantics. Having
@@ -61,7 +63,11 @@ func wgslForm(s spirv.Semantics) Sync {
 // Excludes returns a stage that reaches a barrier although the profile allows
 // no barriers there.
 func (p Profile) Excludes(b Barrier) (stage grammar.ExecutionModel, found bool) {
-	for _, stage := range b.Stages {
+	return p.excludes(b.Stages)
+}
+
+func (p Profile) excludes(stages []grammar.ExecutionModel) (grammar.ExecutionModel, bool) {
+	for _, stage := range stages {
 		if p != Native && stage != grammar.ExecutionModelGLCompute {
 			return stage, true
 		}
@@ -125,9 +131,11 @@ func (a *Analysis) dialect() dialect {
 }
 
 func (d dialect) form(s Sync) Form {
-	s.Semantics &^= d.extra
+	if s.Fence || s.Unknown != 0 || s.Execution != spirv.Workgroup {
+		return NoForm
+	}
 	for f := WorkgroupForm; f <= StorageWorkgroupForm; f++ {
-		if s == f.sync(d.device) {
+		if form := f.sync(d.device); s.Memory == form.Memory && s.Semantics&^d.extra == form.Semantics {
 			return f
 		}
 	}

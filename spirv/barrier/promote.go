@@ -18,13 +18,12 @@ import (
 // workgroup can wait there: all invocations reach it together, on the
 // reconvergence that SPIR-V promises and no more; none is inside a split
 // barrier; and none can be spinning on something that another does after it.
-func (p *Plan) Promote() (decisions []Decision) {
+func (p *Plan) Promote() {
 	for d := range p.remaining() {
 		if d.promotable() && p.promotion(d) == nil {
-			decisions = append(decisions, d.change(promoted(d.Sync), "all invocations are proved to reach it together"))
+			p.change(d, promoted(d.Sync), "all invocations are proved to reach it together")
 		}
 	}
-	return decisions
 }
 
 func (d *draft) promotable() bool { return d.Fence || d.waitsFor(spirv.Subgroup) }

@@ -14,10 +14,10 @@ import (
 // It is sound because [conflict.Finder] errs towards conflicts, and because a
 // change is made only after it has been checked with every other change of its
 // batch in place. So two barriers never each rely on the other.
-func (p *Plan) Prune() (decisions []Decision) {
+func (p *Plan) Prune() {
 	f := p.analysis.facts()
 	if p.openCL || len(p.drafts) == 0 || f.Analyzable() != nil {
-		return nil
+		return
 	}
 	pr := pruner{Plan: p, barriers: make([]conflict.Barrier, len(p.drafts)), uniformity: f.Uniformity()}
 	for i := range p.drafts {
@@ -40,15 +40,14 @@ func (p *Plan) Prune() (decisions []Decision) {
 	for d := range p.remaining() {
 		switch b := pr.barriers[d.number]; {
 		case b.Absent:
-			decisions = append(decisions, d.remove("it alone separates no two accesses that may conflict"))
+			p.remove(d, "it alone separates no two accesses that may conflict")
 		case b.Classes != d.Semantics.Classes() && pr.prunable(d):
 			to := d.Sync
 			to.Semantics &^= to.Semantics.Classes()&^b.Classes | ignoredBits
 			to.Memory = to.normal().Memory
-			decisions = append(decisions, d.change(to, "it alone separates no two accesses to "+(d.Semantics.Classes()&^b.Classes).String()+" that may conflict"))
+			p.change(d, to, "it alone separates no two accesses to "+(d.Semantics.Classes()&^b.Classes).String()+" that may conflict")
 		}
 	}
-	return decisions
 }
 
 func (pr *pruner) describe(d *draft) conflict.Barrier {

@@ -86,14 +86,14 @@ var repairs = []repair{
 // environment now rejects, and removes fences that order nothing. It changes
 // a barrier only if that makes it legal, and leaves kernels alone: in OpenCL
 // these operands mean something.
-func (p *Plan) Repair() (decisions []Decision) {
+func (p *Plan) Repair() {
 	for d := range p.remaining() {
 		if p.understood(d.Sync) != nil {
 			continue
 		}
 		illegal := slices.ContainsFunc(p.violations(d, d.Sync), func(v syncrules.Violation) bool { return !v.Stage })
 		if d.Fence && d.Semantics.Classes() == 0 && (illegal || !p.allows(d.Sync)) {
-			decisions = append(decisions, d.remove("a fence without a storage class orders nothing"))
+			p.remove(d, "a fence without a storage class orders nothing")
 			continue
 		}
 		if !illegal {
@@ -107,8 +107,7 @@ func (p *Plan) Repair() (decisions []Decision) {
 			}
 		}
 		if len(p.violations(d, s)) == 0 {
-			decisions = append(decisions, d.change(s, strings.Join(reasons, "; ")))
+			p.change(d, s, strings.Join(reasons, "; "))
 		}
 	}
-	return decisions
 }

@@ -21,12 +21,12 @@ const (
 // Sync is what a barrier does: the values of its operands.
 type Sync struct {
 	// Fence is set for OpMemoryBarrier, which waits for nobody. Its Execution is 0.
-	Fence     bool
+	Fence bool
+	// Unknown holds the operands that are no plain constants. Their values are 0.
+	Unknown   Operands
 	Execution spirv.Scope
 	Memory    spirv.Scope
 	Semantics spirv.Semantics
-	// Unknown holds the operands that are no plain constants. Their values are 0.
-	Unknown Operands
 }
 
 // Op returns the barrier's opcode.

@@ -41,7 +41,7 @@ func (u Uniformity) String() string {
 // Uniformity returns the verdict on one of [Analysis.Barriers]. The first
 // barrier that needs it pays for the analysis of the whole module.
 func (a *Analysis) Uniformity(b Barrier) Uniformity {
-	p, at := a.facts().Program(), a.Module().At(b.Offset).Index()
+	p, at := a.facts().Program(), a.facts().At(b.Offset).Index()
 	narrow := b.Unknown&ExecutionOperand == 0 && (b.Execution == spirv.Subgroup || b.Execution == spirv.Invocation)
 	switch {
 	case b.Fence || narrow:

@@ -58,7 +58,8 @@ func checkAnything(t *testing.T, data []byte) {
 			t.Errorf("%+v is no usable finding", finding)
 		}
 	}
-	if err := a.Broken(); err != nil && gravest != validate.SeverityError {
-		t.Errorf("no error for a broken module: %v", err)
+	// What spirv-val lets pass, such as recursion outside Vulkan, is only a warning.
+	if err := a.Broken(); err != nil && gravest < validate.SeverityWarning {
+		t.Errorf("no finding for a broken module: %v", err)
 	}
 }

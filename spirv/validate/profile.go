@@ -8,6 +8,9 @@ import (
 
 func barrierStage(c *checker) {
 	c.reportSyncFaults(true)
+	if c.opts.Profile == barrier.Native {
+		return
+	}
 	reported := c.faulty(true)
 	for b := range c.analysis.Barriers() {
 		stage, excluded := c.opts.Profile.Excludes(b)
@@ -19,6 +22,9 @@ func barrierStage(c *checker) {
 }
 
 func barrierForm(c *checker) {
+	if c.opts.Profile == barrier.Native {
+		return
+	}
 	illegal := c.faulty(false) // barrier-operands has those
 	outside := func(b barrier.Barrier) bool { return !c.opts.Profile.Allows(b) && !illegal[b.Offset] }
 	conforms := true
@@ -43,7 +49,7 @@ func barrierForm(c *checker) {
 
 // plan returns what rewrite would do with no other option than a profile.
 func (c *checker) plan(profile barrier.Profile) *barrier.Plan {
-	plan := c.analysis.Plan(profile)
+	plan := c.analysis.Plan(profile, func(barrier.Decision) {})
 	if c.analysis.Broken() == nil {
 		plan.Repair()
 		if profile != barrier.Native {

@@ -11,10 +11,12 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
+var nothingRun races.Result
+
 // ran returns what running the module shows, which is nothing unless that is asked for.
 func (c *checker) ran() *races.Result {
 	if !c.opts.Races || c.facts.Analyzable() != nil {
-		return new(races.Result)
+		return &nothingRun
 	}
 	return c.facts.Races(races.Options(c.opts.Run))
 }
@@ -22,7 +24,6 @@ func (c *checker) ran() *races.Result {
 func (c *checker) offset(at spirv.Index) int { return c.facts.Module().Inst(at).Offset() }
 
 func dataRace(c *checker) {
-	divergentInRun(c)
 	for _, race := range c.ran().Races {
 		if race.Fault != races.NoBarrier {
 			continue
@@ -195,9 +196,8 @@ func (c *checker) confirm(at spirv.Index, f *Finding) {
 // of uniformity passed it. That takes a broken assumption, such as a read-only
 // buffer that is written under another name.
 func divergentInRun(c *checker) {
-	const id = "barrier-divergent"
 	seen := c.ran().Divergences
-	if len(seen) == 0 || slices.Contains(c.opts.Disable, id) {
+	if len(seen) == 0 {
 		return
 	}
 	reported, static := map[spirv.Index]bool{}, c.facts.Uniformity()
@@ -210,9 +210,10 @@ func divergentInRun(c *checker) {
 			continue
 		}
 		reported[at] = true
-		f := Finding{Rule: id, Severity: SeverityError, Location: c.locate(c.offset(at)), Message: "only some invocations reach this barrier in a run"}
-		c.confirm(at, &f)
-		c.findings = append(c.findings, f)
+		f := Finding{Message: "only some invocations reach this barrier in a run"}
+		if c.confirm(at, &f); !c.report(c.offset(at), f) {
+			return
+		}
 	}
 }
 

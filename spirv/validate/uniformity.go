@@ -10,6 +10,7 @@ func barrierDivergent(c *checker) {
 	c.reportVerdicts(uniform.Divergent, func(what, cause string) string {
 		return "only some invocations may reach this " + what + ": that depends on " + cause
 	})
+	divergentInRun(c)
 }
 
 func barrierUnproven(c *checker) {

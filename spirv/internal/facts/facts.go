@@ -22,6 +22,7 @@ import (
 type Cache struct {
 	module *spirv.Module
 	env    spirv.Env
+	lastAt spirv.Index
 
 	program  *program.Program
 	graph    *cfg.Graph
@@ -42,6 +43,20 @@ func New(m *spirv.Module, env spirv.Env) *Cache { return &Cache{module: m, env: 
 
 // Module returns the module.
 func (c *Cache) Module() *spirv.Module { return c.module }
+
+// At is [spirv.Module.At], but quicker for one who goes through the module in order.
+func (c *Cache) At(offset int) spirv.Inst {
+	const nearby = 12
+	for in := range c.module.Range(c.lastAt, c.lastAt+nearby) {
+		if in.Offset() == offset {
+			c.lastAt = in.Index()
+			return in
+		}
+	}
+	in := c.module.At(offset)
+	c.lastAt = in.Index()
+	return in
+}
 
 // Env returns the target environment, which is never zero.
 func (c *Cache) Env() spirv.Env { return c.env }

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -107,6 +108,10 @@ func (p *Program) Stages(f FuncID) []grammar.ExecutionModel {
 		p.stages = newStageTable(p)
 	}
 	set := p.stages.byFunc[f]
+	if set&(set-1) == 0 && set != 0 { // one stage, as nearly always
+		bit := bits.TrailingZeros64(set)
+		return p.stages.stages[bit : bit+1 : bit+1]
+	}
 	list, ok := p.stages.lists[set]
 	if !ok {
 		for bit, stage := range p.stages.stages {

@@ -41,16 +41,20 @@ func (p *Program) FuncName(f FuncID) string {
 	if f == NoFunc {
 		return ""
 	}
+	if p.named == f && p.lastName != "" {
+		return p.lastName
+	}
 	// Nearly every module is asked for these, and few for any other name.
 	if p.funcNames == nil {
 		p.funcNames = p.findNames(func(t target) bool { return p.Def(t.id).Op() == grammar.OpFunction })
 	}
 	id := p.Inst(p.Functions[f].First).Result()
-	label := cmp.Or(p.funcNames[target{id, whole}], numbered(id))
-	if i := strings.IndexByte(label, '('); i > 0 {
-		return label[:i]
+	name, _, _ := strings.Cut(p.funcNames[target{id, whole}], "(")
+	if name == "" {
+		name = numbered(id)
 	}
-	return label
+	p.named, p.lastName = f, name
+	return name
 }
 
 func (p *Program) name(t target) string {

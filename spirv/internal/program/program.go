@@ -68,6 +68,8 @@ type Program struct {
 	capabilities     map[grammar.Capability]bool
 	extensions       map[string]bool
 	stages           *stageTable
+	named            FuncID // the last whose name was asked for
+	lastName         string
 	callersFirst     []FuncID
 	names, funcNames map[target]string
 	decorations      map[target]Decorations

@@ -1,8 +1,14 @@
 package report
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
+	"iter"
+	"strconv"
 
 	"github.com/spirv-barrier/spirv-barrier/rewrite"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
@@ -10,22 +16,13 @@ import (
 )
 
 // NewJSON returns the JSON Lines format: one object for every input.
-func NewJSON(w io.Writer) Format {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return jsonLines{encoder}
-}
+func NewJSON(w io.Writer) Format { return jsonLines{bufio.NewWriter(w)} }
 
-type jsonLines struct{ encoder *json.Encoder }
+type jsonLines struct{ out *bufio.Writer }
 
 // Scripts depend on these field names: add to them, but never rename one.
+// Those of the line itself are in Write.
 type (
-	jsonFile struct {
-		File     string        `json:"file"`
-		Barriers []jsonBarrier `json:"barriers"`
-		Findings []jsonFinding `json:"findings"`
-		Changes  []jsonChange  `json:"changes"`
-	}
 	jsonSync struct {
 		Execution jsonOperand `json:"execution,omitzero"`
 		Memory    jsonOperand `json:"memory"`
@@ -89,26 +86,73 @@ type jsonOperand struct {
 func (o jsonOperand) IsZero() bool                 { return !o.present }
 func (o jsonOperand) MarshalJSON() ([]byte, error) { return json.Marshal(o.value) }
 
+// Write streams the arrays, since a module can have a million barriers.
 func (j jsonLines) Write(file *File) error {
-	out := jsonFile{
-		File:     file.Path,
-		Barriers: convert(file.Barriers, barrierJSON),
-		Findings: convert(file.Findings, findingJSON),
-		Changes:  convert(file.Changes, changeJSON),
+	fmt.Fprintf(j.out, `{"file":%s,"barriers":[`, marshal(file.Path))
+	j.barriers(file)
+	findings := convert(file.Findings, findingJSON)
+	if file.Failure != nil {
+		findings = append(findings, findingJSON(file.Failure.finding()))
 	}
-	if file.Translate {
-		explained := map[barrier.Sync]*jsonExplanation{}
-		for i, b := range file.Barriers {
-			if explained[b.Sync] == nil {
+	fmt.Fprintf(j.out, `],"findings":%s,"changes":[`, marshal(findings))
+	if file.Changes != nil {
+		j.changes(file.Changes)
+	}
+	fmt.Fprintln(j.out, "]}")
+	return j.out.Flush()
+}
+
+func (j jsonLines) barriers(file *File) {
+	type key struct {
+		barrier.Sync
+		Verdict
+		function string
+	}
+	var rest memo[key]
+	explained := map[barrier.Sync]*jsonExplanation{}
+	for i, b := range file.Barriers {
+		offset := b.Offset
+		b.Offset = 0
+		j.element(i, offset, rest.get(key{b.Sync, *cmp.Or(b.Verdict, new(Verdict)), b.Function}, func() []byte {
+			if file.Translate && explained[b.Sync] == nil {
 				explained[b.Sync] = explanationJSON(b.Sync)
 			}
-			out.Barriers[i].jsonExplanation = explained[b.Sync]
-		}
+			out := barrierJSON(b)
+			out.jsonExplanation = explained[b.Sync]
+			return marshal(out)
+		}))
 	}
-	if file.Failure != nil {
-		out.Findings = append(out.Findings, findingJSON(file.Failure.finding()))
+}
+
+func (j jsonLines) changes(all iter.Seq[rewrite.Change]) {
+	var rest memo[rewrite.Change]
+	i := 0
+	for c := range all {
+		offset := c.Offset
+		c.Location = barrier.Location{}
+		j.element(i, offset, rest.get(c, func() []byte { return marshal(changeJSON(c)) }))
+		i++
 	}
-	return j.encoder.Encode(out)
+}
+
+// element writes an array's object number i, which was encoded with an offset of 0.
+func (j jsonLines) element(i, offset int, encoded []byte) {
+	const start = `{"offset":`
+	line := j.out.AvailableBuffer()
+	if i > 0 {
+		line = append(line, ',')
+	}
+	line = strconv.AppendInt(append(line, start...), int64(offset), 10)
+	_, _ = j.out.Write(append(line, encoded[len(start+"0"):]...)) // Flush reports a failure.
+}
+
+// marshal is for this file's types, none of which can fail to encode.
+func marshal[T any](value T) []byte {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
 }
 
 func (jsonLines) Close() error { return nil }

@@ -4,6 +4,7 @@ package report
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 
 	"github.com/spirv-barrier/spirv-barrier/rewrite"
@@ -18,9 +19,9 @@ type File struct {
 	Barriers []Barrier // Only if the format shows them.
 	Drawing  []byte    // Likewise.
 	Findings []validate.Finding
-	Changes  []rewrite.Change
-	Outcome  string   // A closing remark for people, such as where the result went.
-	Failure  *Failure // Nil unless the input could not be read or its output written.
+	Changes  iter.Seq[rewrite.Change] // May be nil.
+	Outcome  string                   // A closing remark for people, such as where the result went.
+	Failure  *Failure                 // Nil unless the input could not be read or its output written.
 
 	Translate bool // Show the barriers in other languages.
 

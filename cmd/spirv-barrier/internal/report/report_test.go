@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,7 +52,7 @@ a.spv:0x20: note: why
 }
 
 func TestRemovedFence(t *testing.T) {
-	file := File{Changes: []rewrite.Change{{Before: barrier.Sync{Fence: true, Memory: 1, Semantics: 72}, Removed: true}}}
+	file := File{Changes: slices.Values([]rewrite.Change{{Before: barrier.Sync{Fence: true, Memory: 1, Semantics: 72}, Removed: true}})}
 	if got := render(t, file, true); !strings.Contains(got, `"op":"OpMemoryBarrier","before":{"memory":1,"semantics":72},"after":null`) {
 		t.Errorf("JSON: %s", got)
 	}
@@ -67,7 +68,7 @@ func TestForeignTextIsEscaped(t *testing.T) {
 	got := render(t, File{
 		Path: hostile, Outcome: hostile,
 		Barriers: []Barrier{{barrier.Barrier{Function: hostile}, &Verdict{Source: sourced.Source}}},
-		Changes:  []rewrite.Change{{Location: sourced, Reason: hostile}},
+		Changes:  slices.Values([]rewrite.Change{{Location: sourced, Reason: hostile}}),
 		Findings: []validate.Finding{{Location: bare, Message: hostile, Help: hostile, Notes: []validate.Note{{Location: sourced, Message: hostile}}}},
 	}, false)
 	if !strings.Contains(got, escaped) || strings.Count(got, "é") != strings.Count(got, escaped) {

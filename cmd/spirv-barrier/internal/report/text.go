@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
@@ -69,9 +71,10 @@ func (t *text) Write(file *File) error {
 		if file.Translate {
 			t.translateOnce(b.Barrier)
 		}
+		t.spill()
 	}
-	for _, change := range file.Changes {
-		t.change(change)
+	if file.Changes != nil {
+		t.changes(file.Changes)
 	}
 	for _, finding := range file.Findings {
 		t.finding(finding)
@@ -130,6 +133,34 @@ func uniformityStyle(u barrier.Uniformity) style {
 		return yellow
 	default:
 		return plain
+	}
+}
+
+// spill passes on what has gathered, once there is enough. The error of a
+// writer that has failed comes again with the next write.
+func (t *text) spill() {
+	if t.buffer.Len() >= 64<<10 {
+		_, _ = t.buffer.WriteTo(t.out)
+	}
+}
+
+func (t *text) changes(all iter.Seq[rewrite.Change]) {
+	var rest memo[rewrite.Change]
+	name := terminal.Escape(t.module) + ":0x"
+	for c := range all {
+		t.spill()
+		if t.Colour || c.Source.Line != 0 || c.GivenUp != "" {
+			t.change(c)
+			continue
+		}
+		// All but the offset at its start is likely to repeat.
+		line := strconv.AppendInt(append(t.buffer.AvailableBuffer(), name...), int64(c.Offset), 16)
+		c.Location = barrier.Location{}
+		t.buffer.Write(append(line, rest.get(c, func() []byte {
+			first := text{module: t.module}
+			first.change(c)
+			return first.buffer.Bytes()[len(name+"0"):]
+		})...))
 	}
 }
 

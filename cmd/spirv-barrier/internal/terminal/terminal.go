@@ -27,6 +27,10 @@ func Escape(s string) string {
 	var escaped strings.Builder
 	copied := 0
 	for i := 0; i < len(s); {
+		if ' ' <= s[i] && s[i] <= '~' {
+			i++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		if acts(r) || r == utf8.RuneError && size == 1 {
 			quoted := strconv.QuoteToASCII(s[i : i+size])
