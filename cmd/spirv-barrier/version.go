@@ -26,7 +26,8 @@ func versionCommand() *cli.Command {
 		Usage:     "show the versions of this build, of Go and of the SPIR-V grammar",
 		UsageText: programName + " version",
 		Description: `Examples:
-  spirv-barrier version`,
+  spirv-barrier version
+  spirv-barrier version | head -n 1`,
 		Action: runVersion,
 	}
 }
