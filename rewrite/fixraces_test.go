@@ -1,6 +1,8 @@
 package rewrite_test
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,11 +66,35 @@ func TestFixRacesAddsImages(t *testing.T) {
 func TestFixRacesLeavesWhatItCannotCure(t *testing.T) {
 	for _, c := range []struct{ name, body, barriers, help string }{
 		{"missing barrier", "a[t] = t; barrier();\nuint x = a[t ^ 1];\na[t] = x;", "2/2/264", "a barrier belongs between line "},
-		{"divergent subgroup barrier", "a[t] = t; if (gl_SubgroupID < 99) controlBarrier(3, 3, 256, 8); data[t] = a[63 - t];", "3/3/264", "would do"},
+		{"divergent subgroup barrier", "a[t] = t; if (gl_SubgroupID < 99) controlBarrier(3, 3, 256, 8); data[t] = a[63 - t];", "3/3/264", "rewrite cannot safely"},
 	} {
 		result := expect(t, compile(t, legacy, c.body, "-g"), rewrite.Options{Profile: barrier.Native, FixRaces: true}, c.barriers, "")
 		if left := racesLeft(result, barrier.Native); result.Changed > 0 || len(left) != 1 || !strings.Contains(left[0].Help, c.help) {
 			t.Errorf("%s: got %+v and %+v", c.name, changesOf(result), left)
+		}
+	}
+}
+
+func TestAdviceOnWeakBarriersIsWhatRewriteDoes(t *testing.T) {
+	const images = "imageStore(image, ivec2(t), uvec4(t)); barrier(); data[t] = imageLoad(image, ivec2(t ^ 1)).x;"
+	for _, c := range []struct {
+		profile    barrier.Profile
+		body, help string
+	}{
+		{barrier.Portable, "a[t] = t; controlBarrier(3, 3, 2304, 8); data[t] = a[63 - t];", `^2/2/264 .* would do; see rewrite --fix-races$`},
+		{barrier.Portable, images, `^2/2/2312 .* but no portable form orders images.* --profile native$`},
+		{barrier.WGSL, images, `^2/2/2312 .* would do; see rewrite --fix-races$`},
+		{barrier.WGSL, "data[t] = t; memoryBarrierBuffer(); barrier(); a[t] = data[63 - t];", `^rewrite makes it 2/2/328 `},
+	} {
+		m, err := spirv.Decode(compile(t, legacy, c.body))
+		if err != nil {
+			t.Fatal(err)
+		}
+		found := racesLeft(rewrite.Result{Module: m}, c.profile)
+		if !slices.ContainsFunc(found, func(f validate.Finding) bool {
+			return f.Rule == "barrier-too-weak" && regexp.MustCompile(c.help).MatchString(f.Help)
+		}) {
+			t.Errorf("%v, %s: got %+v", c.profile, c.body, found)
 		}
 	}
 }

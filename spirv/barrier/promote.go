@@ -41,6 +41,9 @@ func (p *Plan) promotionHint(d *draft) string {
 	if err := p.promotion(d); err != nil {
 		return "it cannot become a workgroup barrier, as " + err.Error()
 	}
+	if c, err := p.cover(d, promoted(d.Sync)); err == nil && c.givenUp != "" {
+		return "--promote with --allow-weaken makes it a workgroup barrier, and gives up " + c.givenUp
+	}
 	return "--promote makes it a workgroup barrier"
 }
 

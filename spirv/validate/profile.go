@@ -35,7 +35,7 @@ func barrierForm(c *checker) {
 		return
 	}
 	broken := c.analysis.Broken() != nil
-	plan := c.plan(c.opts.Profile)
+	plan := c.plan(c.opts.Profile, false)
 	for o := range plan.Outcomes() {
 		if broken {
 			o.Refusal = &barrier.Refusal{Reason: "the module is structurally broken"}
@@ -47,13 +47,16 @@ func barrierForm(c *checker) {
 	}
 }
 
-// plan returns what rewrite would do with no other option than a profile.
-func (c *checker) plan(profile barrier.Profile) *barrier.Plan {
+// plan returns what rewrite would do with a profile, and perhaps --fix-races.
+func (c *checker) plan(profile barrier.Profile, fixRaces bool) *barrier.Plan {
 	plan := c.analysis.Plan(profile, func(barrier.Decision) {})
 	if c.analysis.Broken() == nil {
 		plan.Repair()
 		if profile != barrier.Native {
 			plan.Fuse()
+		}
+		if fixRaces {
+			plan.FixRaces(c.opts.Run)
 		}
 		plan.Conform(false)
 	}
@@ -63,7 +66,7 @@ func (c *checker) plan(profile barrier.Profile) *barrier.Plan {
 // repairs says, by offset, how rewrite mends the barriers that the environment rejects.
 func (c *checker) repairs() map[int]string {
 	help := map[int]string{}
-	for o := range c.plan(barrier.Native).Outcomes() {
+	for o := range c.plan(barrier.Native, false).Outcomes() {
 		if o.Removed {
 			help[o.Offset] = "rewrite --profile native removes it, as it orders nothing"
 		} else if o.After != o.Sync && len(help) < maxFindings {

@@ -37,30 +37,35 @@ func dataRace(c *checker) {
 }
 
 func barrierTooWeak(c *checker) {
-	var barriers map[int]barrier.Outcome
+	var plain, fixed map[int]barrier.Outcome
 	for _, race := range c.ran().Races {
 		if race.Fault == races.NoBarrier {
 			continue
 		}
-		if barriers == nil {
-			barriers = c.outcomesAtRaces()
+		if plain == nil {
+			profile := c.opts.Profile
+			if profile == barrier.Native { // It fuses nothing, but the default profile does.
+				profile = barrier.Portable
+			}
+			plain = c.outcomesAtRaces(c.plan(profile, false))
+			fixed = c.outcomesAtRaces(c.plan(c.opts.Profile, true))
 		}
-		b := barriers[c.offset(race.Barrier)]
+		b := plain[c.offset(race.Barrier)]
 		f := c.raceFinding(race, fmt.Sprintf("%s does not order the %s on %s%s: %s", describe(b.Sync), hazard(race), race.Variable, race.Element, lack(race)))
-		f.Help = c.curedBy(race, b)
+		f.Help = c.curedBy(race, b, fixed[b.Offset])
 		if !c.reportAs(severityOf(race), b.Offset, f) {
 			return
 		}
 	}
 }
 
-// outcomesAtRaces returns, by offset, what rewrite makes of the barriers that races blame.
-func (c *checker) outcomesAtRaces() map[int]barrier.Outcome {
+// outcomesAtRaces returns, by offset, what a plan makes of the barriers that races blame.
+func (c *checker) outcomesAtRaces(plan *barrier.Plan) map[int]barrier.Outcome {
 	outcomes := map[int]barrier.Outcome{}
 	for _, race := range c.ran().Races {
 		outcomes[c.offset(race.Barrier)] = barrier.Outcome{}
 	}
-	for o := range c.plan(barrier.Portable).Outcomes() {
+	for o := range plan.Outcomes() {
 		if _, blamed := outcomes[o.Offset]; blamed {
 			outcomes[o.Offset] = o
 		}
@@ -68,15 +73,25 @@ func (c *checker) outcomesAtRaces() map[int]barrier.Outcome {
 	return outcomes
 }
 
-// curedBy names the barrier that would do, and the way to get it.
-func (c *checker) curedBy(race races.Race, b barrier.Outcome) string {
-	if race.Fault == races.PrivateAccess {
+// curedBy names the barrier that would do, and the way to get it, from what
+// rewrite makes of the present one without --fix-races and with it.
+func (c *checker) curedBy(race races.Race, plain, fixed barrier.Outcome) string {
+	needed := barrier.Sync{Execution: plain.Execution, Memory: spirv.Workgroup, Semantics: race.Needs}
+	if race.Fault == races.SubgroupOnly {
+		needed.Execution = spirv.Workgroup
+	}
+	switch {
+	case race.Fault == races.PrivateAccess:
 		return "declare the variable coherent or nonprivate, so that its accesses are NonPrivate"
+	case plain.Refusal == nil && plain.After.Covers(needed):
+		return "rewrite makes it " + plain.After.Describe() + ", which does"
+	case !fixed.After.Covers(needed):
+		return c.analysis.Strengthened(plain.Sync, race.Needs, c.opts.Profile).Describe() +
+			" would do, where all invocations reach it; rewrite cannot safely make that change"
+	case fixed.Refusal != nil:
+		return fixed.After.Describe() + " would do, but " + fixed.Refusal.Reason + "; see rewrite --fix-races --profile native"
 	}
-	if b.Refusal == nil && b.After.Covers(barrier.Sync{Execution: spirv.Workgroup, Memory: spirv.Workgroup, Semantics: race.Needs}) {
-		return "rewrite makes it " + b.After.Describe() + ", which does"
-	}
-	return c.analysis.Strengthened(b.Sync, race.Needs, c.opts.Profile).Describe() + " would do; see rewrite --fix-races"
+	return fixed.After.Describe() + " would do; see rewrite --fix-races"
 }
 
 func severityOf(race races.Race) Severity {
