@@ -41,7 +41,7 @@ Examples:
 func runCheck(c *cli.Context, s settings) error {
 	options := validate.Options{Profile: s.profile, Races: c.Bool("races")}
 	var err error
-	if options.Run, err = readRunOptions(c, "races"); err != nil {
+	if options.Run, err = readRunOptions(c, options.Races, "--races"); err != nil {
 		return err
 	}
 	if options.Disable, err = readDisabled(c); err != nil {

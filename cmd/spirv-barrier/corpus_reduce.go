@@ -34,14 +34,14 @@ candidate, which is otherwise appended. The output always holds the best so far.
 Examples:
   spirv-barrier corpus reduce big.spv --rule barrier-divergent -o small.spvasm
   spirv-barrier corpus reduce big.spv -o small.spv -- ./still-crashes.sh {}`,
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "write to `FILE`, as assembly if it ends in .spvasm"},
 			&cli.StringFlag{Name: "rule", Usage: "keep a finding of `RULE`, at its severity"},
 			profileFlag(),
 			targetEnvFlag(),
 			&cli.DurationFlag{Name: "timeout", Value: 10 * time.Second, Usage: "stop a run of the command after `TIME`, and reject its candidate"},
 			maxSizeFlag(),
-		},
+		}, runFlags()...),
 		Action: runReduce,
 	}
 }
@@ -66,6 +66,12 @@ func runReduce(c *cli.Context) error {
 	case c.Duration("timeout") <= 0:
 		return usageError(c, "--timeout must be above 0")
 	}
+	rule := c.String("rule")
+	options := validate.Options{Races: rule == "data-race" || rule == "barrier-too-weak"}
+	var err error
+	if options.Run, err = readRunOptions(c, options.Races, "--rule data-race or --rule barrier-too-weak"); err != nil {
+		return err
+	}
 	input := batch.Find(paths, "")[0]
 	if replaces(out.path, input) {
 		return usageError(c, "-o would replace the input")
@@ -79,7 +85,7 @@ func runReduce(c *cli.Context) error {
 	defer stop()
 	var test criterion
 	if c.IsSet("rule") {
-		if test, err = ruleCriterion(c, original, env); err != nil {
+		if test, err = ruleCriterion(c, original, env, options); err != nil {
 			return err
 		}
 	} else {
@@ -133,11 +139,12 @@ func readOriginal(c *cli.Context, input batch.Input) (m *spirv.Module, env spirv
 		}
 	}
 	data, err := input.Read(limit)
-	if err == nil {
-		m, _, err = load.Module(data, env)
-	}
 	if err != nil {
 		return nil, env, fmt.Errorf("%s: %w", input.Path, err)
+	}
+	if m, _, err = load.Module(data, env); err != nil {
+		complain(os.Stderr, fmt.Sprintf("%s: %v", input.Path, err))
+		return nil, env, statusFindings
 	}
 	return m, env.For(m), nil
 }
@@ -163,13 +170,13 @@ func cancelOnSignal(parent context.Context) (ctx context.Context, stop func()) {
 	return ctx, func() { signal.Stop(received); cancel(nil) }
 }
 
-func ruleCriterion(c *cli.Context, original *spirv.Module, env spirv.Env) (criterion, error) {
+func ruleCriterion(c *cli.Context, original *spirv.Module, env spirv.Env, options validate.Options) (criterion, error) {
 	rule := validate.RuleID(c.String("rule"))
 	profile, err := barrier.ParseProfile(c.String("profile"))
 	if err != nil {
 		return nil, usageError(c, "%v", err)
 	}
-	options := validate.Options{Profile: profile, Races: rule == "data-race" || rule == "barrier-too-weak"}
+	options.Profile = profile
 	var known []string
 	for _, r := range validate.Rules() {
 		if r.ID != ruleMalformed {
@@ -192,7 +199,7 @@ func ruleCriterion(c *cli.Context, original *spirv.Module, env spirv.Env) (crite
 		})
 	}
 	// Many candidates loop for ever, so runs get about as many steps as the original needs.
-	for steps := 100_000; options.Races && steps <= 10_000_000; steps *= 10 {
+	for steps := 100_000; options.Races && !c.IsSet("steps") && steps <= 10_000_000; steps *= 10 {
 		limited := options
 		if err := limited.Run.Set("steps", strconv.Itoa(steps)); err != nil {
 			return nil, err

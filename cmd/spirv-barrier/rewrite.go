@@ -64,7 +64,7 @@ func runRewrite(c *cli.Context, s settings) error {
 	if err != nil {
 		return err
 	}
-	run, err := readRunOptions(c, "fix-races")
+	run, err := readRunOptions(c, c.Bool("fix-races"), "--fix-races")
 	if err != nil {
 		return err
 	}

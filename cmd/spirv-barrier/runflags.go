@@ -28,15 +28,16 @@ func runFlags() []cli.Flag {
 	}
 }
 
-// readRunOptions reads runFlags, which mean nothing without the flag that asks for runs.
-func readRunOptions(c *cli.Context, enabling string) (options barrier.RunOptions, err error) {
+// readRunOptions reads runFlags, which mean nothing unless runs are
+// enabled. needs is the way to enable them.
+func readRunOptions(c *cli.Context, enabled bool, needs string) (options barrier.RunOptions, err error) {
 	for _, flag := range runFlags() {
 		name := flag.Names()[0]
 		if !c.IsSet(name) {
 			continue
 		}
-		if !c.Bool(enabling) {
-			return options, usageError(c, "--%s needs --%s", name, enabling)
+		if !enabled {
+			return options, usageError(c, "--%s needs %s", name, needs)
 		}
 		values := []string{c.String(name)}
 		if _, many := flag.(*cli.StringSliceFlag); many {
