@@ -53,6 +53,9 @@ func runExplain(c *cli.Context) error {
 		}
 		return out.Rule(page)
 	}
+	if isFormName(what) {
+		what = "workgroupBarrier<" + what + ">()"
+	}
 	sync, remark, err := barrier.Parse(what)
 	switch {
 	case err == nil:
@@ -61,6 +64,11 @@ func runExplain(c *cli.Context) error {
 		return usageError(c, "unknown rule %q; the nearest is %s", id, rule.ID)
 	}
 	return usageError(c, "%v", err)
+}
+
+// isFormName reports whether text names a portable form as reports do, or with its classes in the other order.
+func isFormName(text string) bool {
+	return slices.Contains([]string{"storage", "workgroup", "storage,workgroup", "workgroup,storage"}, strings.ReplaceAll(text, " ", ""))
 }
 
 // nearestRule finds the rule whose id is most like a word, and says whether the
