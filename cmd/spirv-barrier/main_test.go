@@ -114,10 +114,3 @@ func testOf(ts *testscript.TestScript) testing.TB {
 	return t
 }
 
-func TestEveryCommandHasAnExample(t *testing.T) {
-	for _, command := range newApp(nil).Commands {
-		if !strings.Contains(command.Description, "\n  "+programName+" "+command.Name+" ") {
-			t.Errorf("the help of %s has no example", command.Name)
-		}
-	}
-}

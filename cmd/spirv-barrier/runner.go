@@ -28,12 +28,15 @@ type runner struct {
 	// sift, if set, has the last word on a file's findings. The analysis is nil if
 	// the module is malformed. Several calls run at once.
 	sift func(analysis *barrier.Analysis, file *report.File)
+
+	collector *collector
 }
 
 // run returns the run's status as an error, or nil if it was clean.
 func (r runner) run() error {
 	p := &printer{progress: terminal.NewProgress(os.Stderr), failOn: r.failOn}
 	defer p.progress.Clear()
+	r.collector = new(collector)
 	p.out = bufio.NewWriterSize(p.progress.Above(r.reportTo), 64<<10)
 	switch r.format {
 	case formatJSON:
@@ -70,6 +73,9 @@ func (r runner) process(index int) *report.File {
 	if err != nil {
 		file.Failure = report.Unreadable(err)
 		return file
+	}
+	if len(r.inputs) > 1 || len(data) > smallModule { // One small module is done before any collection.
+		r.collector.expect(len(data))
 	}
 	module, form, err := load.Module(data, r.env)
 	file.Binary = form == load.Binary

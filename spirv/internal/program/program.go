@@ -104,7 +104,9 @@ func New(m *spirv.Module) *Program {
 			p.Entries = append(p.Entries, Entry{At: in.Index(), Stage: grammar.ExecutionModel(in.Arg(0))})
 		case grammar.OpFunction:
 			closeFunction(in.Index())
-			current = FuncID(len(p.Functions))
+			if current = FuncID(len(p.Functions)); len(p.Functions) == cap(p.Functions) {
+				p.Functions = slices.Grow(p.Functions, len(p.Functions)+1) // append would copy a long list four times over
+			}
 			p.Functions = append(p.Functions, Function{First: in.Index()})
 			p.Globals = min(p.Globals, in.Index())
 		case grammar.OpFunctionParameter:

@@ -44,9 +44,19 @@ func (c *checker) operands(op grammar.Op) {
 		}
 		return
 	}
-	for o := range in.Operands() {
-		if o.Arg >= first {
-			c.operand(op, o)
+	// The commonest of the rest need no reader either.
+	switch kinds := op.Operands(); {
+	case op.OnlyWords(len(args)):
+		for arg := first; arg < len(args); arg++ {
+			c.operand(op, spirv.Operand{Kind: kinds[min(arg, len(kinds)-1)].Kind, Arg: arg, Len: 1, Word: args[arg]})
+		}
+	case op == grammar.OpName || op == grammar.OpMemberName:
+		c.use(op, 0)
+	case op != grammar.OpConstant:
+		for o := range in.Operands() {
+			if o.Arg >= first {
+				c.operand(op, o)
+			}
 		}
 	}
 }

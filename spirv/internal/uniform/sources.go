@@ -95,6 +95,7 @@ func (b *builder) load(in, pointer spirv.Inst, part path) {
 		b.source(unknownInstruction)
 	case class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate:
 		b.use(b.contents(pointer, part, in))
+	case class == grammar.StorageClassPushConstant:
 	case class == grammar.StorageClassInput:
 		b.loadInput(in, pointer, part)
 	case class == grammar.StorageClassGeneric:

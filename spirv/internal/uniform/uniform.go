@@ -82,7 +82,7 @@ type Result struct {
 // Analyze answers a question for sites, which are instructions in blocks.
 func Analyze(in Input, question Question, sites []spirv.Index) *Result {
 	r := &Result{Sites: sites, Verdicts: make([]Verdict, len(sites))}
-	if len(sites) == 0 {
+	if len(sites) == 0 || question == Reached && unconditional(in, sites) {
 		return r
 	}
 	b := newBuilder(in, question == Reconverged)
@@ -114,6 +114,33 @@ func Analyze(in Input, question Question, sites []spirv.Index) *Result {
 		}
 	}
 	return r
+}
+
+// unconditional reports whether no graph is needed, as in many shaders: each
+// site is outside all constructs of a function that nothing calls and that
+// nobody leaves early. The sites are in module order.
+func unconditional(in Input, sites []spirv.Index) bool {
+	p, g, checked := in.Program, in.Graph, program.NoFunc
+	for _, at := range sites {
+		block := &g.Blocks[g.BlockOf(p.Inst(at))]
+		if block.Construct != cfg.NoConstruct || len(p.Unknown) > 0 {
+			return false
+		}
+		if block.Func == checked {
+			continue
+		}
+		checked = block.Func
+		f := g.Functions[checked]
+		if !f.Structured || len(p.Functions[checked].Callers) > 0 {
+			return false
+		}
+		for id := f.Entry; id < f.End; id++ {
+			if len(g.Succs(id)) == 0 && g.Blocks[id].Construct != cfg.NoConstruct {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Rendezvous lists the instructions that a whole workgroup has to reach

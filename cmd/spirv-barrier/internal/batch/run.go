@@ -25,6 +25,9 @@ type Sink[T any] interface {
 // Run calls work for each index below total, at most jobs at a time, and puts
 // the results into sink in order. No work is under way when it returns.
 func Run[T any](total, jobs int, work func(index int) T, sink Sink[T]) error {
+	if total == 1 { // Waking another thread would take longer than most modules do.
+		return sink.Put(work(0))
+	}
 	jobs = min(jobs, total)
 	lead := min(jobs*leadPerJob, total)
 

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+	"runtime/debug"
+	"sync"
+)
+
+// A collector paces garbage collection by the largest input so far. Small
+// modules leave nothing but garbage, so collecting seldom saves a fifth of the
+// time. A large one's tables hold few pointers, so collecting often costs
+// little and keeps the peak within sixteen times the file.
+type collector struct {
+	mutex   sync.Mutex
+	percent int
+}
+
+const smallModule = 256 << 10
+
+func (c *collector) expect(inputSize int) {
+	percent := 300
+	switch {
+	case inputSize > 8<<20:
+		percent = 30
+	case inputSize > smallModule:
+		percent = 80
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.percent == 0 || percent < c.percent {
+		if c.percent = percent; os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(percent)
+		}
+	}
+}
