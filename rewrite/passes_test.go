@@ -51,6 +51,7 @@ func TestFuse(t *testing.T) {
 		{"not out of its block", legacy, "if (n > 0u) " + bufferFence + "barrier();", "1/72 2/2/264", "no workgroup barrier"},
 		{"vulkan model", vulkanModel, bufferFence + "barrier();", "2/5/328", ""},
 		{"visibility in the workgroup", vulkanModel, "memoryBarrier(2, 256, 8 | 8192); controlBarrier(2, 2, 256, 8 | 16384);", "2/2/24840", ""},
+		{"a bare wait has no reach", deviceScope, "memoryBarrier(2, 256, 4 | 8192); controlBarrier(2, 1, 0, 0); memoryBarrier(2, 256, 2 | 16384);", "2/2/24840", ""},
 		{"not visibility beyond it", deviceScope, "controlBarrier(2, 2, 256, 8 | 24576); memoryBarrier(1, 64, 8 | 8192);", "2/2/24840 1/8264", "MakeAvailable"},
 	})
 	expectAll(t, rewrite.Options{Profile: barrier.Native}, []example{

@@ -19,11 +19,8 @@ const smallModule = 256 << 10
 
 func (c *collector) expect(inputSize int) {
 	percent := 300
-	switch {
-	case inputSize > 8<<20:
-		percent = 30
-	case inputSize > smallModule:
-		percent = 80
+	if inputSize > smallModule {
+		percent = 60
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

@@ -39,9 +39,11 @@ func runList(_ *cli.Context, s settings) error {
 	return r.run()
 }
 
-func translate(_ int, _ *barrier.Analysis, file *report.File) {
+func translate(_ int, analysis *barrier.Analysis, file *report.File) {
 	file.Translate = true
-	if len(file.Barriers) == 0 {
+	if err := analysis.Broken(); err != nil {
+		file.Outcome = "the module is structurally broken; check says more: " + err.Error()
+	} else if len(file.Barriers) == 0 {
 		file.Outcome = "no barriers"
 	}
 }

@@ -23,8 +23,8 @@ func rewriteCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "rewrite",
 		Usage: "bring barriers into the profile without losing any ordering",
-		Description: `Repairs what older compilers emitted, and unless the profile is native, fuses
-fences into the barriers beside them.
+		Description: `Repairs what older compilers emitted (Device execution scope only under native),
+and unless the profile is native, fuses fences into the barriers beside them.
 Needs one of -o, --in-place and --dry-run. Where nothing in the profile covers
 a barrier, it says why, writes nothing for that module and exits with 1. The result is
 a binary, or assembly for an -o FILE that ends in .spvasm.
@@ -148,13 +148,29 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 }
 
 // racesLeft returns what strengthening could not cure, such as a missing
-// barrier. Its offsets are those of the result.
+// barrier. Where the input has the same finding, that one stands for it, so
+// that offsets are the input's like those of the rest of the report.
 func (w rewriter) racesLeft(analysis *barrier.Analysis, result *spirv.Module) []validate.Finding {
-	if result != analysis.Module() {
-		analysis = barrier.Analyze(result, analysis.Env())
+	races := func(a *barrier.Analysis) []validate.Finding {
+		findings := validate.Check(a, validate.Options{Profile: w.options.Profile, Races: true, Run: w.options.Run})
+		return slices.DeleteFunc(findings, func(f validate.Finding) bool { return f.Witness == nil && f.Rule != "not-analyzed" })
 	}
-	findings := validate.Check(analysis, validate.Options{Profile: w.options.Profile, Races: true, Run: w.options.Run})
-	return slices.DeleteFunc(findings, func(f validate.Finding) bool { return f.Witness == nil && f.Rule != "not-analyzed" })
+	before := races(analysis)
+	if result == analysis.Module() {
+		return before
+	}
+	// A rewrite keeps every id, so the text of an instruction identifies it.
+	same := func(a, b validate.Note) bool { return a.Instruction == b.Instruction && a.Message == b.Message }
+	left := races(barrier.Analyze(result, analysis.Env()))
+	for i, f := range left {
+		if j := slices.IndexFunc(before, func(old validate.Finding) bool {
+			return old.Message == f.Message && old.Instruction == f.Instruction && slices.EqualFunc(old.Notes, f.Notes, same)
+		}); j >= 0 {
+			left[i] = before[j]
+			before = slices.Delete(before, j, j+1)
+		}
+	}
+	return left
 }
 
 func failedRewrite(err error) validate.Finding {

@@ -17,6 +17,7 @@ import (
 // [Sync.Covers] the old one, less what is shown to order nothing. The one
 // exception needs allowWeaken, and is reported in the decision's GivenUp.
 func (p *Plan) Conform(allowWeaken bool) {
+	clear(p.refusals)
 	for d := range p.remaining() {
 		if stage, excluded := p.excludes(d); excluded {
 			p.refusals[d.At] = &Refusal{"barrier-stage", fmt.Sprintf("a %v shader reaches it, and the %v profile has barriers only in compute shaders", stage, p.profile)}
@@ -29,6 +30,9 @@ func (p *Plan) Conform(allowWeaken bool) {
 			}
 			if err != nil {
 				p.refusals[d.At] = &Refusal{"barrier-form", err.Error()}
+				if illegal := p.illegal(d); illegal != nil {
+					p.refusals[d.At].Rule = illegal.Rule
+				}
 				continue
 			}
 			d.Sync = c.Sync

@@ -19,6 +19,7 @@ import (
 // between them: to every such instruction the two were already in one place.
 func (p *Plan) Fuse() {
 	if slices.ContainsFunc(p.drafts, func(d draft) bool { return d.Fence && !d.removed }) {
+		clear(p.unfused)
 		p.fuseAlong(len(p.drafts)-1, -1)
 		p.fuseAlong(0, +1)
 	}
@@ -106,7 +107,7 @@ var errNoNeighbour = errors.New("no workgroup barrier stands beside this one in 
 
 // fused returns what target becomes if it takes over a fence.
 func (p *Plan) fused(fence, target *draft, between gap) (Sync, error) {
-	beyondWorkgroup := func(d *draft) bool { return !includes(spirv.Workgroup, d.Memory) }
+	beyondWorkgroup := func(d *draft) bool { return d.Semantics != 0 && !includes(spirv.Workgroup, d.Memory) }
 	_, excluded := p.excludes(fence)
 	switch {
 	case between.leavesBlock || excluded:

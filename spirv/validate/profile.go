@@ -49,8 +49,11 @@ func barrierForm(c *checker) {
 
 // plan returns what rewrite would do with a profile, and perhaps --fix-races.
 func (c *checker) plan(profile barrier.Profile, fixRaces bool) *barrier.Plan {
-	plan := c.analysis.Plan(profile, func(barrier.Decision) {})
-	if c.analysis.Broken() == nil {
+	decisions := 0
+	plan := c.analysis.Plan(profile, func(barrier.Decision) { decisions++ })
+	// As in rewrite, one change can make way for another.
+	for round, before := 0, -1; round < 8 && decisions != before && c.analysis.Broken() == nil; round++ {
+		before = decisions
 		plan.Repair()
 		if profile != barrier.Native {
 			plan.Fuse()

@@ -191,8 +191,18 @@ func (b *builder) spread(in spirv.Inst) traits { return b.traits[b.funcOf(in)] &
 
 func (b *builder) add(n node) nodeID {
 	b.fuel -= nodeCost
-	b.nodes = append(b.nodes, n)
+	b.nodes = append(roomy(b.nodes, b.p.Len()), n)
 	return nodeID(len(b.nodes) - 1)
+}
+
+// roomy gives a list that has proved long all the room that it is likely to
+// need. Room that is never used costs no memory, whereas each step of growing
+// by append would copy the list and leave the old one behind.
+func roomy[T any](list []T, instructions int) []T {
+	if len(list) < cap(list) || len(list) < 1<<14 {
+		return list
+	}
+	return append(make([]T, 0, max(2*len(list), 3*instructions)), list...)
 }
 
 // once returns the node in a slot, making it if the slot is empty.
@@ -215,7 +225,7 @@ func (b *builder) keyed(n node) nodeID {
 
 func (b *builder) link(from, to nodeID) {
 	b.fuel -= edgeCost
-	b.edges = append(b.edges, edge{to, b.nodes[from].users})
+	b.edges = append(roomy(b.edges, b.p.Len()), edge{to, b.nodes[from].users})
 	b.nodes[from].users = int32(len(b.edges) - 1)
 }
 

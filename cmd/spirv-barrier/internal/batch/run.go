@@ -9,7 +9,7 @@ import (
 const (
 	// leadPerJob is how many results each job may finish ahead of a slow input.
 	// It is what bounds the memory of a run.
-	leadPerJob   = 16
+	leadPerJob   = 64
 	tickInterval = 100 * time.Millisecond
 )
 
