@@ -149,14 +149,16 @@ func TestWhatIsNewerThanTheGrammarIsOpaque(t *testing.T) {
 
 func TestNoAllocationPerInstruction(t *testing.T) {
 	data := shapes.Build("loops", 1000)
+	words := 0
 	allocations := testing.AllocsPerRun(3, func() {
 		for in := range decode(t, data).All() {
-			for range in.Operands() {
+			for o := range in.Operands() {
+				words += o.Len
 			}
 		}
 	})
-	if allocations > 8 {
-		t.Errorf("%v allocations", allocations)
+	if allocations > 8 || words == 0 {
+		t.Errorf("%v allocations for %d words", allocations, words)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Each instruction is an OpTypeVoid, told apart by its id, and a list of ids is the model.
 func TestEditsLandWhereTheyWereQueued(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	judge.Property(t, func(rt *rapid.T) {
 		n := rapid.IntRange(1, 6).Draw(rt, "instructions")
 		var words []uint32
 		model := make([][3][]uint32, n)

@@ -113,4 +113,3 @@ func testOf(ts *testscript.TestScript) testing.TB {
 	}
 	return t
 }
-

@@ -5,6 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 )
@@ -55,7 +56,7 @@ func TestStrengthIsAPreorder(t *testing.T) {
 			Semantics: rapid.SampledFrom([]spirv.Semantics{0, 8, 72, 260, 264, 328, 2376, 24904}).Draw(t, "semantics"),
 		}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	judge.Property(t, func(t *rapid.T) {
 		all := rapid.SliceOfN(syncs, 12, 12).Draw(t, "barriers")
 		for _, a := range all {
 			if !a.Covers(a) {

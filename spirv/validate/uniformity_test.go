@@ -203,6 +203,7 @@ func TestUniformityOfTintOutput(t *testing.T) {
 }
 
 func TestUnpromisedReconvergenceIsANote(t *testing.T) {
+	judge.NeedPinned(t)
 	for _, text := range []string{
 		"@ for (uint i = 0; i < U; i++) { barrier(); if (i == V) continue; WORK; }",
 		"void f() { if (V > 3) return; WORK; } @ f(); barrier();",

@@ -154,6 +154,7 @@ func TestFailedCompareExchangeOnlyReads(t *testing.T) {
 }
 
 func TestRunGoesPastCooperativeMatrices(t *testing.T) {
+	judge.NeedPinned(t)
 	r := run(t, glsl(t, "shared uint tile[256];", `tile[0] = 1u;
 coopmat<uint, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> m;
 coopMatLoad(m, tile, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
