@@ -68,7 +68,7 @@ func (a *Analysis) Barriers() iter.Seq[Barrier] {
 				b.Function, b.Stages = p.FuncName(f), p.Stages(f)
 			}
 			in := p.Inst(site.At)
-			b.Offset, b.Sync = in.Offset(), reader.read(in)
+			b.Offset, b.Sync = in.Offset(), *reader.read(in)
 			b.Form = dialect.form(b.Sync)
 			if !yield(b) {
 				return
@@ -85,12 +85,12 @@ type syncReader [2]struct {
 	valid    bool
 }
 
-func (r *syncReader) read(in spirv.Inst) Sync {
+func (r *syncReader) read(in spirv.Inst) *Sync {
 	last, operands := &r[in.Op()-grammar.OpControlBarrier], [3]uint32{in.Arg(0), in.Arg(1), in.Arg(2)}
 	if !last.valid || last.operands != operands {
 		last.operands, last.sync, last.valid = operands, syncOf(in), true
 	}
-	return last.sync
+	return &last.sync
 }
 
 func syncOf(in spirv.Inst) Sync {

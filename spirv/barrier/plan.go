@@ -74,7 +74,8 @@ func (a *Analysis) Plan(profile Profile, record func(Decision)) *Plan {
 	}
 	var reader syncReader
 	for i, site := range prog.Barriers {
-		p.drafts[i] = draft{Site: site, number: int32(i), Sync: reader.read(prog.Inst(site.At))}
+		d := &p.drafts[i]
+		d.Site, d.number, d.Sync = site, int32(i), *reader.read(prog.Inst(site.At))
 	}
 	return p
 }
@@ -109,7 +110,11 @@ func (p *Plan) violations(d *draft, s Sync) []syncrules.Violation {
 	if s.Unknown != 0 {
 		return p.rules.Instruction(p.program.Inst(d.At), d.Func)
 	}
-	return p.rules.Barrier(s.Op(), d.Func, s.Execution, s.Memory, s.Semantics)
+	op := grammar.OpControlBarrier
+	if s.Fence {
+		op = grammar.OpMemoryBarrier
+	}
+	return p.rules.Barrier(op, d.Func, s.Execution, s.Memory, s.Semantics)
 }
 
 // allows reports whether the profile has s.

@@ -134,10 +134,13 @@ func (d dialect) form(s Sync) Form {
 	if s.Fence || s.Unknown != 0 || s.Execution != spirv.Workgroup {
 		return NoForm
 	}
-	for f := WorkgroupForm; f <= StorageWorkgroupForm; f++ {
-		if form := f.sync(d.device); s.Memory == form.Memory && s.Semantics&^d.extra == form.Semantics {
-			return f
-		}
+	switch bits := s.Semantics &^ d.extra; {
+	case s.Memory == spirv.Workgroup && bits == spirv.AcquireRelease|spirv.WorkgroupMemory:
+		return WorkgroupForm
+	case s.Memory == d.device && bits == spirv.AcquireRelease|spirv.UniformMemory:
+		return StorageForm
+	case s.Memory == d.device && bits == spirv.AcquireRelease|spirv.UniformMemory|spirv.WorkgroupMemory:
+		return StorageWorkgroupForm
 	}
 	return NoForm
 }

@@ -6,8 +6,7 @@
 package program
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -81,7 +80,7 @@ type Program struct {
 // New indexes a module.
 func New(m *spirv.Module) *Program {
 	p := &Program{Module: m, Globals: spirv.Index(m.Len()), capabilities: map[grammar.Capability]bool{}}
-	var calls []Call
+	calls := p.reserve()
 	current := NoFunc
 	closeFunction := func(end spirv.Index) {
 		if current != NoFunc {
@@ -104,9 +103,7 @@ func New(m *spirv.Module) *Program {
 			p.Entries = append(p.Entries, Entry{At: in.Index(), Stage: grammar.ExecutionModel(in.Arg(0))})
 		case grammar.OpFunction:
 			closeFunction(in.Index())
-			if current = FuncID(len(p.Functions)); len(p.Functions) == cap(p.Functions) {
-				p.Functions = slices.Grow(p.Functions, len(p.Functions)+1) // append would copy a long list four times over
-			}
+			current = FuncID(len(p.Functions))
 			p.Functions = append(p.Functions, Function{First: in.Index()})
 			p.Globals = min(p.Globals, in.Index())
 		case grammar.OpFunctionParameter:
@@ -141,6 +138,22 @@ func New(m *spirv.Module) *Program {
 	}
 	p.linkCalls(calls)
 	return p
+}
+
+// reserve sizes the lists of a large module, and returns room for its calls.
+// Counting first is cheaper than copying them again and again as they grow.
+func (p *Program) reserve() []Call {
+	if p.Len() < 1<<12 {
+		return nil
+	}
+	var count [grammar.OpMemoryBarrier + 2]int
+	for in := range p.All() {
+		count[min(in.Op(), grammar.OpMemoryBarrier+1)]++
+	}
+	p.Functions = make([]Function, 0, count[grammar.OpFunction])
+	p.Barriers = make([]Site, 0, count[grammar.OpControlBarrier]+count[grammar.OpMemoryBarrier])
+	p.Rendezvous = make([]Site, 0, count[grammar.OpControlBarrier])
+	return make([]Call, 0, count[grammar.OpFunctionCall])
 }
 
 // declare records a capability and, as deep as the grammar goes, those it implies.
@@ -181,7 +194,7 @@ func (p *Program) Imported(f FuncID) bool { return !p.Functions[f].hasBody }
 
 // FuncAt returns the function that holds an instruction.
 func (p *Program) FuncAt(i spirv.Index) FuncID {
-	f, _ := slices.BinarySearchFunc(p.Functions, i, func(f Function, i spirv.Index) int { return cmp.Compare(f.End-1, i) })
+	f := sort.Search(len(p.Functions), func(f int) bool { return i < p.Functions[f].End })
 	if f == len(p.Functions) || i < p.Functions[f].First {
 		return NoFunc
 	}
