@@ -19,6 +19,7 @@ func TestOnlyWhatNoEnvironmentTakesIsRefused(t *testing.T) {
 	}{
 		"undefined id":       {"OpReturn", "%x = OpIAdd %uint %nowhere %uint_2\nOpReturn", true},
 		"missing capability": {"%void = ", "%long = OpTypeInt 64 0\n%void = ", true},
+		"in no function":     {"%main = OpFunction", "!0x0001EA60\nOpControlBarrier %uint_2 %uint_2 %uint_72\n%main = OpFunction", true},
 		"not for Vulkan":     {"OpCapability Shader", "OpCapability Shader\nOpCapability SampledRect", false},
 		"newer opcode":       {"OpReturn", "OpNop\n!0x0001EA60\nOpReturn", false},
 	} {

@@ -129,8 +129,10 @@ func (c *checker) place(op grammar.Op) {
 	case either:
 		s = declarations
 	case functions:
-		// The body of a graph, or of something unknown, is no function.
-		if !c.stray && len(c.p.Unknown) == 0 && !c.p.Has(grammar.CapabilityGraphARM) {
+		// The body of a graph, or of something unknown, is no function. But
+		// the analyses take it for granted that every barrier is in one.
+		barrier := op.Class() == grammar.ClassBarrier || op == grammar.OpEmitMeshTasksEXT
+		if barrier || !c.stray && len(c.p.Unknown) == 0 && !c.p.Has(grammar.CapabilityGraphARM) {
 			c.fail(Layout, "must be inside a function")
 		}
 		c.stray, c.blind, c.suspect[c.in.Index()] = true, true, true
