@@ -17,9 +17,12 @@ type collector struct {
 
 const smallModule = 256 << 10
 
-func (c *collector) expect(inputSize int) {
+// longList is where the list of inputs outweighs a small module's garbage.
+const longList = 20_000
+
+func (c *collector) expect(inputs, inputSize int) {
 	percent := 300
-	if inputSize > smallModule {
+	if inputSize > smallModule || inputs > longList {
 		percent = 60
 	}
 	c.mutex.Lock()

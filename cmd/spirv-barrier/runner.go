@@ -75,7 +75,7 @@ func (r runner) process(index int) *report.File {
 		return file
 	}
 	if len(r.inputs) > 1 || len(data) > smallModule { // One small module is done before any collection.
-		r.collector.expect(len(data))
+		r.collector.expect(len(r.inputs), len(data))
 	}
 	module, form, err := load.Module(data, r.env)
 	file.Binary = form == load.Binary

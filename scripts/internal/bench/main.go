@@ -43,6 +43,7 @@ func main() {
 	versus("`check`, 2 MB of straight-line code", 15, ours("check", straight), peer{"spirv-val", command{"spirv-val", straight}})
 	versus("`rewrite`, 40,000 fences", 15, ours("rewrite", fences, "-o", out),
 		peer{"spirv-opt, no passes", command{"spirv-opt", "--skip-validation", fences, "-o", out}})
+	versus("Start-up (`--version`)", 501, ours("--version"), peer{"an empty Go program", command{inWork("empty")}})
 	versus("`check`, one small shader", 501, ours("check", "--profile", "native", filepath.Join(*fixtures, "blur.spv")),
 		peer{"an empty Go program", command{inWork("empty")}})
 	growth()
@@ -89,7 +90,7 @@ func growth() {
 			// Any finding, not-analyzed included, fails the run.
 			check := ours("check", "--profile", "native", "--fail-on", "warning", path)
 			check.mustSucceed()
-			last = append(last, inTurn(5, check)[0])
+			last = append(last, inTurn(7, check)[0])
 			c.points = append(c.points, point{fileSize(path), last[step].wall})
 		}
 		curves = append(curves, c)
