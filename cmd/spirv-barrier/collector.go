@@ -23,7 +23,7 @@ const longList = 20_000
 func (c *collector) expect(inputs, inputSize int) {
 	percent := 300
 	if inputSize > smallModule || inputs > longList {
-		percent = 60
+		percent = 35
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

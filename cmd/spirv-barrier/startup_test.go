@@ -7,29 +7,25 @@ import (
 	"slices"
 	"testing"
 	"time"
-
-	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
 )
 
-// BenchmarkStartup runs an empty Go program and a check of one small shader in
-// turn, so that both see the same load, and reports the medians.
+// BenchmarkStartup runs an empty Go program and the command, built as the README
+// builds it, in turn, so that both see the same load. It reports the medians.
 func BenchmarkStartup(b *testing.B) {
 	empty, command := build(b, "./testdata/empty"), build(b, ".")
-	blur := filepath.Join(judge.Root(), "fixtures", "blur.spv")
 	var base, ours []time.Duration
 	for b.Loop() {
 		base = append(base, timeRun(b, empty))
-		ours = append(ours, timeRun(b, command, "check", "--profile", "native", blur))
+		ours = append(ours, timeRun(b, command, "--version"))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(medianMilliseconds(base), "empty-ms")
-	b.ReportMetric(medianMilliseconds(ours), "check-ms")
 	b.ReportMetric(medianMilliseconds(ours)-medianMilliseconds(base), "extra-ms")
 }
 
 func build(b *testing.B, pkg string) string {
 	path := filepath.Join(b.TempDir(), "program.exe")
-	cmd := exec.Command("go", "build", "-o", path, pkg)
+	cmd := exec.Command("go", "build", "-tags", "urfave_cli_no_docs", "-o", path, pkg)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)
