@@ -34,8 +34,14 @@ func (g *generator) noteBarrier(s barrier.Sync) {
 // legal writes a legal barrier, and notes whether it is one of the three forms.
 func (g *generator) legal(s barrier.Sync) {
 	g.emitBarrier(s)
+	g.outsideForms = g.outsideForms || !isForm(s, g.device)
+}
+
+// isForm reports whether a legal barrier is one of the three forms, given the
+// scope that stands for Device. Labels must not lean on the checker's own answer.
+func isForm(s barrier.Sync, device spirv.Scope) bool {
 	s.Semantics &^= makeBits
-	g.outsideForms = g.outsideForms || s != control(2, 2, 264) && s != control(2, g.device, 72) && s != control(2, g.device, 328)
+	return s == control(2, 2, 264) || s == control(2, device, 72) || s == control(2, device, 328)
 }
 
 // neededMake returns the Make bits that a barrier in an exchange must have.

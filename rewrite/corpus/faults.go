@@ -153,11 +153,10 @@ func operandFaults() []fault {
 	order := func(choices ...spirv.Semantics) func(*generator, *barrier.Sync) {
 		return func(g *generator, s *barrier.Sync) { s.Semantics = s.Semantics.Classes() | pick(g.random, choices...) }
 	}
-	misplaced := func(name, vuid string, setting func(*generator), s barrier.Sync, isForm bool) fault {
+	misplaced := func(name, vuid string, setting func(*generator), s barrier.Sync) fault {
 		return fault{name, setting, func(g *generator) {
 			g.breaks("barrier-stage", vuid)
-			g.emitBarrier(s)
-			g.outsideForms = !isForm
+			g.legal(s) // but for its stage
 		}}
 	}
 	return []fault{
@@ -185,10 +184,10 @@ func operandFaults() []fault {
 			g.emit(grammar.OpControlBarrier, g.constant(2), g.constant(2), g.global(grammar.OpSpecConstant, g.word, 264))
 			g.noteBarrier(barrier.Sync{Execution: 2, Memory: 2, Unknown: barrier.SemanticsOperand})
 		}},
-		misplaced("workgroup-barrier-in-fragment", "OpControlBarrier-04682", inStage(grammar.ExecutionModelFragment), control(2, 1, 72), true),
-		misplaced("workgroup-fence-in-vertex", "None-07321", inStage(grammar.ExecutionModelVertex), fence(2, 72), false),
-		misplaced("workgroup-scope-in-tessellation", "ExecutionModel-07320", inStage(grammar.ExecutionModelTessellationControl), control(2, 2, 264), true),
-		misplaced("shader-call-scope-in-compute", "None-04640", nil, control(2, spirv.ShaderCall, 72), false),
+		misplaced("workgroup-barrier-in-fragment", "OpControlBarrier-04682", inStage(grammar.ExecutionModelFragment), control(2, 1, 72)),
+		misplaced("workgroup-fence-in-vertex", "None-07321", inStage(grammar.ExecutionModelVertex), fence(2, 72)),
+		misplaced("workgroup-scope-in-tessellation", "ExecutionModel-07320", inStage(grammar.ExecutionModelTessellationControl), control(2, 2, 264)),
+		misplaced("shader-call-scope-in-compute", "None-04640", nil, control(2, spirv.ShaderCall, 72)),
 	}
 }
 

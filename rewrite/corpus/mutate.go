@@ -31,8 +31,8 @@ const (
 
 // Mutant is a module that is one edit away from its parent.
 //
-// Its label lists only the rules that the edit implies, so check may report
-// more. Its Kind is Invalid or empty, and it has no Invocations or Places.
+// Its label has the rules on operands, forms and stages. Those on uniformity
+// and races depend on the parent's program, so check may add them. Its Kind is Invalid or empty, and it has no Invocations or Places.
 type Mutant struct {
 	Sample
 	Edit   Edit
@@ -118,10 +118,29 @@ func (p *Parent) Mutate(seed uint64) (Mutant, bool) {
 	if m.Binary = edited.Encode(); bytes.Equal(m.Binary, p.module.Encode()) {
 		return Mutant{}, false
 	}
-	for b := range barrier.Analyze(edited, p.env).Barriers() {
+	m.labelBarriers(edited)
+	return m.Mutant, true
+}
+
+// labelBarriers lists the mutant's barriers, and adds the rules of the
+// portable profile that their operands and stages imply.
+func (m *mutation) labelBarriers(edited *spirv.Module) {
+	device := spirv.Device
+	if m.model == grammar.MemoryModelVulkan && !m.declared[grammar.CapabilityVulkanMemoryModelDeviceScope] {
+		device = spirv.QueueFamily
+	}
+	rules := slices.Clone(m.NativeRules)
+	for b := range barrier.Analyze(edited, m.env).Barriers() {
+		if illegal := m.Edit == IllegalOperand && len(m.Barriers) == m.number; !illegal && !isForm(b.Sync, device) {
+			rules = append(rules, "barrier-form")
+		}
+		if slices.ContainsFunc(b.Stages, func(s grammar.ExecutionModel) bool { return s != grammar.ExecutionModelGLCompute }) {
+			rules = append(rules, "barrier-stage")
+		}
 		m.Barriers = append(m.Barriers, b.Sync)
 	}
-	return m.Mutant, true
+	slices.Sort(rules)
+	m.Rules = slices.Compact(rules)
 }
 
 // portableBound is the highest id bound that spirv-val takes.

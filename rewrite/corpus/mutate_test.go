@@ -209,3 +209,25 @@ func TestUnfitParentsAreRefused(t *testing.T) {
 		t.Errorf("SequentiallyConsistent outside Vulkan: %v", err)
 	}
 }
+
+func TestMutantsAreLabelledWithFormsAndStages(t *testing.T) {
+	unpredicted := []validate.RuleID{"barrier-divergent", "barrier-unproven", "barrier-reconvergence"}
+	compared := 0
+	for i, s := range generate(5, 150, corpus.Safe, corpus.OtherStage) {
+		mutants, _ := mutantsOf(t, s.Binary, s.TargetEnv, 1000*i, 20)
+		for _, m := range mutants {
+			var got []string
+			for _, f := range validate.Check(analyzeIn(t, m.Binary, m.TargetEnv), validate.Options{Disable: unpredicted}) {
+				got = append(got, string(f.Rule))
+			}
+			slices.Sort(got)
+			got = slices.Compact(got)
+			if compared++; !slices.Equal(got, m.Rules) {
+				t.Errorf("seed %d, %s: check gives %v, the label %v", s.Seed, m.Detail, got, m.Rules)
+			}
+		}
+	}
+	if compared < 1500 {
+		t.Errorf("only %d mutants were compared", compared)
+	}
+}
