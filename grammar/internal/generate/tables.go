@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,30 +14,41 @@ import (
 type tableWriter struct {
 	*file
 	set *set
-	// firstKind is the number of the set's first kind. An extended set's own
-	// kinds have no constants, as several sets use one name for different kinds.
-	firstKind int
+	// ownKinds numbers an extended set's kinds. They have no constants, as
+	// several sets use one name for different kinds.
+	ownKinds map[string]int
 }
 
 // tables writes the static tables.
 func tables(g *grammars) *file {
 	f := newFile()
 	f.line("const revision = %q\n", g.revision)
-	writers, next := []tableWriter{{f, g.core, 0}}, 1+len(g.core.Kinds)
-	for _, s := range g.extended {
-		writers = append(writers, tableWriter{f, s, next})
-		next += len(s.Kinds)
-	}
+	core := tableWriter{file: f, set: g.core}
+	core.opcodes()
 
-	writers[0].opcodes()
 	f.line("var kinds = [...]kindInfo{\n{},")
-	for _, w := range writers {
-		for _, k := range w.set.Kinds {
+	for _, k := range g.core.Kinds {
+		core.kind(k)
+	}
+	written := slices.Clone(g.core.Kinds)
+	var extended []tableWriter
+	for _, s := range g.extended {
+		w, first := tableWriter{f, s, map[string]int{}}, len(written)
+		for _, k := range s.Kinds {
+			// The debug sets have many kinds in common, and one row serves them all.
+			i := slices.IndexFunc(written, func(other kind) bool { return reflect.DeepEqual(k, other) })
+			if i < 0 || slices.ContainsFunc(s.Kinds, k.mentions) {
+				i, written = len(written), append(written, k)
+			}
+			w.ownKinds[k.Kind] = 1 + i
+		}
+		for _, k := range written[first:] {
 			w.kind(k)
 		}
+		extended = append(extended, w)
 	}
 	f.line("}\n\nvar extSets = [...]extSetInfo{\n{},")
-	for _, w := range writers[1:] {
+	for _, w := range extended {
 		w.extendedSet()
 	}
 	f.line("}")
@@ -75,6 +87,14 @@ func (k kind) hasParameters() bool {
 	return slices.ContainsFunc(k.Enumerants, func(e enumerant) bool { return len(e.Parameters) > 0 })
 }
 
+// mentions reports whether k is defined in terms of other. Two sets may then
+// spell k alike and mean different things.
+func (k kind) mentions(other kind) bool {
+	return slices.Contains(k.Bases, other.Kind) || slices.ContainsFunc(k.Enumerants, func(e enumerant) bool {
+		return slices.ContainsFunc(e.Parameters, func(o operand) bool { return o.Kind == other.Kind })
+	})
+}
+
 // lengths returns the numbers of arguments with which an instruction is
 // complete and has only simple operands. most is 0 if that cannot be.
 func lengths(operands []operand, simple func(kind string) bool) (fewest, most int) {
@@ -103,8 +123,8 @@ func (w tableWriter) kind(k kind) {
 	}
 	w.line("{%q, Category%s, %s, []Enumerant{", k.Kind, category[k.Category], w.operands(parts))
 	values := map[string]uint32{}
-	slices.SortStableFunc(k.Enumerants, func(a, b enumerant) int { return cmp.Compare(a.Value, b.Value) })
-	for _, e := range k.Enumerants {
+	byValue := func(a, b enumerant) int { return cmp.Compare(a.Value, b.Value) }
+	for _, e := range slices.SortedStableFunc(slices.Values(k.Enumerants), byValue) {
 		w.line("{%q, %d, %s, %s},", e.Enumerant, e.Value, w.operands(e.Parameters), e.literal())
 		for _, name := range append(e.Aliases, e.Enumerant) {
 			values[name] = uint32(e.Value)
@@ -149,8 +169,8 @@ func (w tableWriter) operands(all []operand) string {
 	var rows []string
 	for _, o := range all {
 		name := kindName(o.Kind)
-		if i := slices.IndexFunc(w.set.Kinds, func(k kind) bool { return k.Kind == o.Kind }); i >= 0 && w.firstKind > 0 {
-			name = strconv.Itoa(w.firstKind + i)
+		if number, own := w.ownKinds[o.Kind]; own {
+			name = strconv.Itoa(number)
 		}
 		// A repeated operand is named "Member 0 type, member 1 type, ...".
 		label, _, _ := strings.Cut(strings.ReplaceAll(o.Name, "'", ""), ",")
