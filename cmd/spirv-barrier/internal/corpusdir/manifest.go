@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/syncjson"
 	"github.com/spirv-barrier/spirv-barrier/rewrite/corpus"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 )
@@ -49,10 +50,8 @@ type (
 		PreservesBehavior bool        `json:"preserves_behavior"`
 	}
 	jsonBarrier struct {
-		Op        string   `json:"op"`
-		Execution **uint32 `json:"execution,omitempty"` // left out of a fence, and null if unknown
-		Memory    *uint32  `json:"memory"`
-		Semantics *uint32  `json:"semantics"`
+		Op string `json:"op"`
+		syncjson.Operands
 	}
 )
 
@@ -75,20 +74,4 @@ func (e Entry) line(file string) ([]byte, error) {
 	return append(data, '\n'), err
 }
 
-func barrierJSON(s barrier.Sync) jsonBarrier {
-	operand := func(which barrier.Operands, value uint32) *uint32 {
-		if s.Unknown&which != 0 {
-			return nil
-		}
-		return &value
-	}
-	b := jsonBarrier{
-		Op:        s.Op().String(),
-		Memory:    operand(barrier.MemoryOperand, uint32(s.Memory)),
-		Semantics: operand(barrier.SemanticsOperand, uint32(s.Semantics)),
-	}
-	if !s.Fence {
-		b.Execution = new(operand(barrier.ExecutionOperand, uint32(s.Execution)))
-	}
-	return b
-}
+func barrierJSON(s barrier.Sync) jsonBarrier { return jsonBarrier{s.Op().String(), syncjson.Of(s)} }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/rulebook"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/syncjson"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
@@ -31,7 +32,7 @@ type (
 	jsonSpelling struct {
 		Op     string `json:"op"`
 		Opcode uint16 `json:"opcode"`
-		jsonSync
+		syncjson.Operands
 		Names jsonNames `json:"names"`
 		Form  *string   `json:"form"`
 		*jsonExplanation
@@ -71,7 +72,7 @@ func (e Explainer) Barrier(s barrier.Sync, remark string) error {
 	form := formOf(s)
 	if e.JSON {
 		out := jsonSpelling{
-			Op: s.Op().String(), Opcode: uint16(s.Op()), jsonSync: syncJSON(s), jsonExplanation: explanationJSON(s), Remark: remark,
+			Op: s.Op().String(), Opcode: uint16(s.Op()), Operands: syncjson.Of(s), jsonExplanation: explanationJSON(s), Remark: remark,
 			Names: jsonNames{Memory: s.Memory.String(), Semantics: s.Semantics.String()},
 		}
 		if !s.Fence {

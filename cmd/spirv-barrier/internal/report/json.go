@@ -10,6 +10,7 @@ import (
 	"iter"
 	"strconv"
 
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/syncjson"
 	"github.com/spirv-barrier/spirv-barrier/rewrite"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
@@ -23,15 +24,10 @@ type jsonLines struct{ out *bufio.Writer }
 // Scripts depend on these field names: add to them, but never rename one.
 // Those of the line itself are in Write.
 type (
-	jsonSync struct {
-		Execution jsonOperand `json:"execution,omitzero"`
-		Memory    jsonOperand `json:"memory"`
-		Semantics jsonOperand `json:"semantics"`
-	}
 	jsonBarrier struct {
 		Offset int    `json:"offset"`
 		Op     string `json:"op"`
-		jsonSync
+		syncjson.Operands
 		Form       *string    `json:"form"`
 		Function   string     `json:"function"`
 		Uniformity string     `json:"uniformity,omitempty"`
@@ -66,25 +62,15 @@ type (
 		jsonPlace
 	}
 	jsonChange struct {
-		Offset  int       `json:"offset"`
-		Op      string    `json:"op"`
-		Before  jsonSync  `json:"before"`
-		After   *jsonSync `json:"after"`
-		Pass    string    `json:"pass"`
-		Reason  string    `json:"reason"`
-		GivenUp string    `json:"given_up,omitempty"`
+		Offset  int                `json:"offset"`
+		Op      string             `json:"op"`
+		Before  syncjson.Operands  `json:"before"`
+		After   *syncjson.Operands `json:"after"`
+		Pass    string             `json:"pass"`
+		Reason  string             `json:"reason"`
+		GivenUp string             `json:"given_up,omitempty"`
 	}
 )
-
-// A jsonOperand is a number, null when it is unknown, or left out when it is
-// the zero value.
-type jsonOperand struct {
-	present bool
-	value   *uint32
-}
-
-func (o jsonOperand) IsZero() bool                 { return !o.present }
-func (o jsonOperand) MarshalJSON() ([]byte, error) { return json.Marshal(o.value) }
 
 // Write streams the arrays, since a module can have a million barriers.
 func (j jsonLines) Write(file *File) error {
@@ -166,25 +152,8 @@ func convert[From, To any](items []From, f func(From) To) []To {
 	return converted
 }
 
-func syncJSON(s barrier.Sync) jsonSync {
-	operand := func(which barrier.Operands, value uint32) jsonOperand {
-		if s.Unknown&which != 0 {
-			return jsonOperand{present: true}
-		}
-		return jsonOperand{present: true, value: &value}
-	}
-	out := jsonSync{
-		Memory:    operand(barrier.MemoryOperand, uint32(s.Memory)),
-		Semantics: operand(barrier.SemanticsOperand, uint32(s.Semantics)),
-	}
-	if !s.Fence {
-		out.Execution = operand(barrier.ExecutionOperand, uint32(s.Execution))
-	}
-	return out
-}
-
 func barrierJSON(b Barrier) jsonBarrier {
-	out := jsonBarrier{Offset: b.Offset, Op: b.Op().String(), jsonSync: syncJSON(b.Sync), Function: b.Function}
+	out := jsonBarrier{Offset: b.Offset, Op: b.Op().String(), Operands: syncjson.Of(b.Sync), Function: b.Function}
 	if form := b.Form.String(); form != "" {
 		out.Form = &form
 	}
@@ -215,9 +184,9 @@ func sourceJSON(source barrier.Source) jsonSource {
 }
 
 func changeJSON(c rewrite.Change) jsonChange {
-	out := jsonChange{Offset: c.Offset, Op: c.Before.Op().String(), Before: syncJSON(c.Before), Pass: c.Pass, Reason: c.Reason, GivenUp: c.GivenUp}
+	out := jsonChange{Offset: c.Offset, Op: c.Before.Op().String(), Before: syncjson.Of(c.Before), Pass: c.Pass, Reason: c.Reason, GivenUp: c.GivenUp}
 	if !c.Removed {
-		out.After = new(syncJSON(c.After))
+		out.After = new(syncjson.Of(c.After))
 	}
 	return out
 }
