@@ -167,7 +167,9 @@ func (g *generator) condition(depth int) string {
 	} else {
 		templates = append(templates, "any(lessThan(@, @))", "all(greaterThanEqual(@, @))", "any(not(equal(@, @)))")
 	}
-	if t.bits == 64 && t.signed { // lavapipe 22.3 miscompares a constant with a widened value
+	// Keep constants out of these. lavapipe 22.3 miscompares one with a widened value, and
+	// glslang 16.6 compares vectors of specialization constants with an illegal OpSpecConstantOp.
+	if t.bits == 64 && t.signed || t.components > 1 {
 		for i := range templates {
 			templates[i] = strings.ReplaceAll(templates[i], "@", "(@ + $(hash))")
 		}
