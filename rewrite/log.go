@@ -13,37 +13,18 @@ type log struct {
 	original *barrier.Analysis
 	entries  []entry // by the original's barriers
 	// current holds the entry of each barrier that the round's module has.
-	current  []int32
-	refusals map[int32]*barrier.Refusal // by entry, in this round
-
-	pass string // the one that is running
-	// Thousands of barriers may have one story, so each is kept once.
-	stories []story // the first is empty
-	sequels map[sequel]int32
-	last    [2]struct {
-		sequel
-		story int32
-	}
+	current []int32
 }
 
+// entry is the account of one barrier.
 type entry struct {
-	after            barrier.Sync
-	story            int32
-	removed, changed bool
-}
-
-// story is the account of a change.
-type story struct{ pass, reason, givenUp string }
-
-// sequel is a story and the next decision.
-type sequel struct {
-	previous int32
-	next     story
+	after                 barrier.Sync
+	removed, changed      bool
+	pass, reason, givenUp string
 }
 
 func newLog(a *barrier.Analysis) *log {
-	n := a.Count()
-	l := &log{original: a, entries: make([]entry, n), current: make([]int32, n), stories: make([]story, 1), sequels: map[sequel]int32{}}
+	l := &log{original: a, entries: make([]entry, a.Count()), current: make([]int32, a.Count())}
 	for i := range l.current {
 		l.current[i] = int32(i)
 	}
@@ -52,61 +33,50 @@ func newLog(a *barrier.Analysis) *log {
 
 func (l *log) addDecision(d barrier.Decision) {
 	e := &l.entries[l.current[d.Barrier]]
-	key := sequel{e.story, story{l.pass, d.Reason, d.GivenUp}}
-	if l.last[0].sequel != key {
-		if l.last[0], l.last[1] = l.last[1], l.last[0]; l.last[0].sequel != key {
-			l.last[0].sequel, l.last[0].story = key, l.continued(key)
-		}
-	}
-	e.story = l.last[0].story
+	e.pass = extend(e.pass, ",", d.Pass)
+	e.reason = extend(e.reason, "; ", d.Reason)
+	e.givenUp = cmp.Or(e.givenUp, d.GivenUp)
 }
 
-func (l *log) continued(key sequel) int32 {
-	if l.sequels[key] == 0 {
-		extend := func(list, separator, item string) string {
-			if list == "" || strings.Contains(list, item) {
-				return cmp.Or(list, item)
-			}
-			return list + separator + item
-		}
-		s := l.stories[key.previous]
-		s = story{extend(s.pass, ",", key.next.pass), extend(s.reason, "; ", key.next.reason), cmp.Or(s.givenUp, key.next.givenUp)}
-		l.sequels[key], l.stories = int32(len(l.stories)), append(l.stories, s)
+// extend adds an item to a list that lacks it.
+func extend(list, separator, item string) string {
+	if list == "" || strings.Contains(list, item) {
+		return cmp.Or(list, item)
 	}
-	return l.sequels[key]
+	return list + separator + item
 }
 
-// addOutcome takes that of the round's barrier number i.
-func (l *log) addOutcome(i int, o barrier.Outcome) {
-	e := &l.entries[l.current[i]]
-	e.after, e.removed = o.After, o.Removed
-	if o.Refusal != nil {
-		if l.refusals == nil {
-			l.refusals = map[int32]*barrier.Refusal{}
+// addRound takes the outcomes of a round, and returns its refusals by entry.
+func (l *log) addRound(plan *barrier.Plan) map[int32]*barrier.Refusal {
+	refusals := map[int32]*barrier.Refusal{}
+	left, i := l.current[:0], 0
+	for o := range plan.Outcomes() {
+		number := l.current[i]
+		i++
+		l.entries[number].after, l.entries[number].removed = o.After, o.Removed
+		if !o.Removed {
+			left = append(left, number)
 		}
-		l.refusals[l.current[i]] = o.Refusal
-	}
-}
-
-func (l *log) nextRound() {
-	left := l.current[:0]
-	for _, i := range l.current {
-		if !l.entries[i].removed {
-			left = append(left, i)
+		if o.Refusal != nil {
+			refusals[number] = o.Refusal
 		}
 	}
-	l.current, l.refusals = left, nil
+	l.current = left
+	return refusals
 }
 
-// close compares each barrier with the original's, and returns all of a Result but its Module.
-func (l *log) close() Result {
-	r, i := Result{log: l}, int32(0)
+// close takes the last round and its module, and compares each barrier with the original's.
+func (l *log) close(last *barrier.Plan, a *barrier.Analysis) Result {
+	refusals := l.addRound(last)
+	r, i := Result{Module: l.original.Module(), log: l}, int32(0)
 	for b := range l.original.Barriers() {
 		e := &l.entries[i]
-		if e.changed = e.removed || e.after != b.Sync; e.changed {
+		e.changed = e.removed || e.after != b.Sync
+		if e.changed {
+			r.Module = a.Module()
 			r.Changed++
 		}
-		if refusal := l.refusals[i]; refusal != nil {
+		if refusal := refusals[i]; refusal != nil {
 			r.Refusals = append(r.Refusals, Refusal{l.original.Locate(b.Offset), e.after, refusal.Rule, refusal.Reason})
 		}
 		i++
@@ -118,9 +88,12 @@ func (l *log) changes(yield func(Change) bool) {
 	i := 0
 	for b := range l.original.Barriers() {
 		e := &l.entries[i]
-		if s := &l.stories[e.story]; e.changed && !yield(Change{l.original.Locate(b.Offset), s.pass, b.Sync, e.after, e.removed, s.reason, s.givenUp}) {
+		i++
+		if !e.changed {
+			continue
+		}
+		if !yield(Change{l.original.Locate(b.Offset), e.pass, b.Sync, e.after, e.removed, e.reason, e.givenUp}) {
 			return
 		}
-		i++
 	}
 }

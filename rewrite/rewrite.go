@@ -70,9 +70,6 @@ type Refusal struct {
 	Reason string
 }
 
-// maxRounds is far more than real shaders take, which is two or three.
-const maxRounds = 32
-
 // Apply rewrites the module of an analysis. Applying the same options to the
 // result changes nothing more.
 //
@@ -82,46 +79,46 @@ func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 	if err := a.Broken(); err != nil {
 		return Result{}, err
 	}
-	// One change can make way for another, so the passes run until they have
-	// nothing to do. That last round is also the check of the result.
 	log := newLog(a)
-	for range maxRounds {
-		plan := a.Plan(opts.Profile, log.addDecision)
-		for _, pass := range passes {
-			if log.pass = pass.name; pass.when(opts) {
-				pass.run(plan, opts)
-			}
+	passes := barrier.Passes{
+		Prune: opts.Prune, Promote: opts.Promote, AllowWeaken: opts.AllowWeaken,
+		FixRaces: opts.FixRaces, Run: opts.Run,
+	}
+	// The last round, which has nothing to do, is also the check of the result.
+	last, err := a.Plan(opts.Profile, log.addDecision).Settle(passes, func(round *barrier.Plan) (*barrier.Analysis, error) {
+		next, err := carryOut(round, a)
+		if next != nil {
+			log.addRound(round)
+			a = next
 		}
-		m, number, at := a.Module(), 0, spirv.Index(0)
-		editor := m.Edit()
-		for o := range plan.Outcomes() {
-			if o.Removed || o.After != o.Sync {
-				for m.Inst(at).Offset() < o.Offset {
-					at++
-				}
-				edit(editor, m.Inst(at), o)
-			}
-			log.addOutcome(number, o)
-			number++
-		}
-		next, err := editor.Module()
-		if err != nil {
-			return Result{}, fmt.Errorf("the rewritten module cannot be encoded: %s", err.Error())
-		}
-		if next == m {
-			result := log.close()
-			if result.Module = m; result.Changed == 0 {
-				result.Module = log.original.Module()
-			}
-			return result, nil
-		}
-		log.nextRound()
-		a = barrier.Analyze(next, a.Env())
-		if err := a.Broken(); err != nil {
-			return Result{}, fmt.Errorf("the rewritten module would be broken: %s", err.Error())
+		return next, err
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return log.close(last, a), nil
+}
+
+// carryOut makes a plan's changes to the module of an analysis. It returns nil if there are none.
+func carryOut(plan *barrier.Plan, a *barrier.Analysis) (*barrier.Analysis, error) {
+	editor := a.Module().Edit()
+	for o := range plan.Outcomes() {
+		if o.Removed || o.After != o.Sync {
+			edit(editor, a.Module().At(o.Offset), o)
 		}
 	}
-	return Result{}, fmt.Errorf("the barriers were still changing after %d rounds", maxRounds)
+	m, err := editor.Module()
+	if err != nil {
+		return nil, fmt.Errorf("the rewritten module cannot be encoded: %s", err.Error())
+	}
+	if m == a.Module() {
+		return nil, nil
+	}
+	next := barrier.Analyze(m, a.Env())
+	if err := next.Broken(); err != nil {
+		return nil, fmt.Errorf("the rewritten module would be broken: %s", err.Error())
+	}
+	return next, nil
 }
 
 // edit queues one outcome. An operand that changes is pointed at another

@@ -10,9 +10,11 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/dot"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
 
 // Analysis holds what has been worked out about one module, so that checking
@@ -58,56 +60,32 @@ func (a *Analysis) Count() int { return len(a.facts().Program().Barriers) }
 // Barriers iterates over the module's barriers in order.
 func (a *Analysis) Barriers() iter.Seq[Barrier] {
 	return func(yield func(Barrier) bool) {
-		p, dialect := a.facts().Program(), a.dialect()
-		var b Barrier
-		var reader syncReader
-		f := program.NoFunc
-		for _, site := range p.Barriers {
-			if site.Func != f {
-				f = site.Func
-				b.Function, b.Stages = p.FuncName(f), p.Stages(f)
-			}
-			in := p.Inst(site.At)
-			b.Offset, b.Sync = in.Offset(), *reader.read(in)
-			b.Form = dialect.form(b.Sync)
-			if !yield(b) {
+		describe := a.describer()
+		for _, site := range a.facts().Program().Barriers {
+			if !yield(describe(site)) {
 				return
 			}
 		}
 	}
 }
 
-// syncReader remembers the last fence and the last control barrier that it
-// read, as the next usually has the same operands.
-type syncReader [2]struct {
-	operands [3]uint32
-	sync     Sync
-	valid    bool
-}
-
-func (r *syncReader) read(in spirv.Inst) *Sync {
-	last, operands := &r[in.Op()-grammar.OpControlBarrier], [3]uint32{in.Arg(0), in.Arg(1), in.Arg(2)}
-	if !last.valid || last.operands != operands {
-		last.operands, last.sync, last.valid = operands, syncOf(in), true
-	}
-	return &last.sync
-}
-
-func syncOf(in spirv.Inst) Sync {
-	s := Sync{Fence: in.Op() == grammar.OpMemoryBarrier}
-	arg := 0
-	next := func(operand Operands) uint32 {
-		value, known := syncrules.Value(in.Def(arg))
-		if arg++; !known {
-			s.Unknown |= operand
-			return 0
+func (a *Analysis) describer() func(program.Site) Barrier {
+	p := a.facts().Program()
+	dialect := plan.DialectOf(p)
+	return func(site program.Site) Barrier {
+		in := p.Inst(site.At)
+		s := order.Read(in)
+		return Barrier{
+			Sync:     syncOf(s),
+			Form:     Form(dialect.Form(s)),
+			Offset:   in.Offset(),
+			Function: p.FuncName(site.Func),
+			Stages:   p.Stages(site.Func),
 		}
-		return value
 	}
-	if !s.Fence {
-		s.Execution = spirv.Scope(next(ExecutionOperand))
-	}
-	s.Memory = spirv.Scope(next(MemoryOperand))
-	s.Semantics = spirv.Semantics(next(SemanticsOperand))
-	return s
 }
+
+// Dot draws the module's control flow in Graphviz's language: a cluster for
+// each function, with calls, barriers and divergent branches marked. Of a
+// broken module it draws what it can. The layout may change between releases.
+func (a *Analysis) Dot(title string) []byte { return dot.Draw(a.facts(), title) }

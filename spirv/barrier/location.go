@@ -21,7 +21,7 @@ type Source struct {
 // Locate says where the instruction at a byte offset is. It leaves Instruction empty.
 func (a *Analysis) Locate(offset int) Location {
 	l := Location{Offset: offset}
-	if in := a.facts().At(offset); in.Exists() {
+	if in := a.Module().At(offset); in.Exists() {
 		p := a.facts().Program()
 		l.Function = p.FuncName(p.FuncAt(in.Index()))
 		l.Source = Source(a.facts().Source().Position(in.Index()))

@@ -1,43 +1,20 @@
 package barrier
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 
-	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
 )
 
 // Plan is a draft of what becomes of each barrier of a sound module. Its steps
 // are the decisions behind package rewrite's passes: each reads the draft as
 // earlier steps left it, makes only changes that it knows to be sound, and
-// records them.
-type Plan struct {
-	analysis *Analysis
-	program  *program.Program
-	rules    *syncrules.Checker
-	profile  Profile
-	dialect  dialect
-	openCL   bool
-	drafts   []draft // in module order
-	record   func(Decision)
-
-	refusals   map[spirv.Index]*Refusal
-	unfused    map[spirv.Index]error // why a fence could not join a barrier near it
-	promotions map[spirv.Index]error // found on first use
-}
-
-// draft is one barrier as the plan has it so far.
-type draft struct {
-	program.Site
-	Sync
-	number  int32
-	removed bool
-}
+// records them. docs/rewrites.md gives the reasons.
+type Plan plan.Plan
 
 // Decision is one step's change to one barrier.
 type Decision struct {
@@ -45,6 +22,8 @@ type Decision struct {
 	Reason  string
 	// GivenUp names the ordering that is lost, where that was allowed.
 	GivenUp string
+	Offset  int    // of the instruction, in bytes
+	Pass    string // the step's name, if [Plan.Settle] ran it
 }
 
 // Outcome is what a plan makes of one barrier.
@@ -63,107 +42,86 @@ type Refusal struct {
 }
 
 // Plan returns a plan that changes nothing yet, and aims at a profile. Its
-// steps pass each of their decisions to record.
+// steps pass each of their decisions to record, which may be nil.
 func (a *Analysis) Plan(profile Profile, record func(Decision)) *Plan {
-	prog := a.facts().Program()
-	p := &Plan{
-		analysis: a, program: prog, rules: syncrules.New(prog, a.Env()),
-		profile: profile, dialect: a.dialect(), drafts: make([]draft, len(prog.Barriers)),
-		openCL: prog.Has(grammar.CapabilityKernel) || a.Env().OpenCL(),
-		record: record, refusals: map[spirv.Index]*Refusal{}, unfused: map[spirv.Index]error{},
+	if record == nil {
+		return (*Plan)(plan.New(a.facts(), plan.Profile(profile), nil))
 	}
-	var reader syncReader
-	for i, site := range prog.Barriers {
-		d := &p.drafts[i]
-		d.Site, d.number, d.Sync = site, int32(i), *reader.read(prog.Inst(site.At))
+	return (*Plan)(plan.New(a.facts(), plan.Profile(profile), func(p *program.Program, d plan.Decision) {
+		number, _ := p.BarrierNumber(d.At)
+		offset := p.Inst(d.At).Offset()
+		record(Decision{Barrier: number, Reason: d.Reason, GivenUp: d.GivenUp, Offset: offset, Pass: d.Pass})
+	}))
+}
+
+func (p *Plan) plan() *plan.Plan { return (*plan.Plan)(p) }
+
+// Repair mends the operands that older compilers emitted and that the
+// environment now rejects, and removes fences that order nothing.
+func (p *Plan) Repair() { p.plan().Repair() }
+
+// Fuse merges each fence into a workgroup barrier beside it.
+func (p *Plan) Fuse() { p.plan().Fuse() }
+
+// FixRaces strengthens each barrier that a run shows to be too weak. It adds no barrier.
+func (p *Plan) FixRaces(opts RunOptions) { p.plan().FixRaces(races.Options(opts)) }
+
+// Prune removes the barriers, and then the storage classes, that order nothing.
+func (p *Plan) Prune() { p.plan().Prune() }
+
+// Promote turns fences and subgroup barriers into workgroup barriers, where
+// the whole workgroup is proved able to wait there.
+func (p *Plan) Promote() { p.plan().Promote() }
+
+// Conform moves each barrier to the weakest one in the profile that covers it,
+// and records a refusal for each that it has to leave outside. Only allowWeaken
+// lets it lose an ordering, which it then reports in the decision's GivenUp.
+func (p *Plan) Conform(allowWeaken bool) { p.plan().Conform(allowWeaken) }
+
+// Passes turns on the steps that [Plan.Settle] does not always run.
+type Passes struct {
+	Prune, Promote, AllowWeaken, FixRaces bool
+	Run                                   RunOptions
+}
+
+// Settle runs the steps in their order, round after round, and returns the
+// plan of the round that had nothing to do.
+//
+// After any other round, apply makes that round's changes and returns the
+// analysis of the new module, or nil if there are none after all. If apply
+// itself is nil, all rounds work on this one draft.
+func (p *Plan) Settle(passes Passes, apply func(*Plan) (*Analysis, error)) (*Plan, error) {
+	opts := plan.Options{
+		Prune: passes.Prune, Promote: passes.Promote, AllowWeaken: passes.AllowWeaken,
+		FixRaces: passes.FixRaces, Run: races.Options(passes.Run),
 	}
-	return p
+	var next func(*plan.Plan) (*facts.Cache, error)
+	if apply != nil {
+		next = func(round *plan.Plan) (*facts.Cache, error) {
+			a, err := apply((*Plan)(round))
+			return a.facts(), err
+		}
+	}
+	last, err := p.plan().Settle(opts, next)
+	return (*Plan)(last), err
 }
 
 // Outcomes iterates over every barrier of the module, in order.
 func (p *Plan) Outcomes() iter.Seq[Outcome] {
 	return func(yield func(Outcome) bool) {
-		i := 0
-		for b := range p.analysis.Barriers() {
-			d := &p.drafts[i]
-			i++
-			if !yield(Outcome{b, d.Sync, d.removed, p.refusals[d.At]}) {
+		describe := (*Analysis)(p.plan().Facts()).describer()
+		for o := range p.plan().Outcomes() {
+			if !yield(Outcome{describe(o.Site), syncOf(o.After), o.Removed, (*Refusal)(o.Refusal)}) {
 				return
 			}
 		}
 	}
 }
 
-// remaining iterates over the barriers that no step has removed.
-func (p *Plan) remaining() iter.Seq[*draft] {
-	return func(yield func(*draft) bool) {
-		for i := range p.drafts {
-			if d := &p.drafts[i]; !d.removed && !yield(d) {
-				return
-			}
-		}
-	}
-}
-
-// violations returns the environment's objections to s in the place of d.
-func (p *Plan) violations(d *draft, s Sync) []syncrules.Violation {
-	if s.Unknown != 0 {
-		return p.rules.Instruction(p.program.Inst(d.At), d.Func)
-	}
-	op := grammar.OpControlBarrier
-	if s.Fence {
-		op = grammar.OpMemoryBarrier
-	}
-	return p.rules.Barrier(op, d.Func, s.Execution, s.Memory, s.Semantics)
-}
-
-// allows reports whether the profile has s.
-func (p *Plan) allows(s Sync) bool { return p.profile.allows(s, p.dialect.form(s)) }
-
-// excludes returns a stage that reaches d and has no barriers in the profile.
-func (p *Plan) excludes(d *draft) (grammar.ExecutionModel, bool) {
-	return p.profile.excludes(p.program.Stages(d.Func))
-}
-
-// understood refuses a barrier that may mean more than Vulkan's rules say.
-func (p *Plan) understood(s Sync) error {
-	known := s.Semantics.Order() | s.Semantics.Classes() | ignoredBits | p.dialect.extra
-	switch {
-	case s.Unknown != 0:
-		return errors.New("an operand is not a plain constant, so what the barrier orders is not known")
-	case p.openCL:
-		return errors.New("it has OpenCL's meaning, and the rewrites are sound only for Vulkan's")
-	case s.Semantics&^known != 0:
-		return fmt.Errorf("the semantics %v have no meaning for a barrier in this module", s.Semantics&^known)
-	case s.Semantics&spirv.AtomicCounterMemory != 0 && (p.analysis.Env().OpenGL() || p.program.Has(grammar.CapabilityAtomicStorage)):
-		return errors.New("it orders OpenGL's atomic counters, which Vulkan's barriers do not")
-	case s.Fence && s.Semantics&spirv.CrossWorkgroupMemory != 0 && s.Semantics.Classes() == 0:
-		return errors.New("its only class is CrossWorkgroupMemory, which Vulkan ignores but by which old glslang meant a full fence: recompile the shader")
-	}
-	return nil
-}
-
-// effects returns those of every shader that reaches d.
-func (p *Plan) effects(d *draft) access.Effects { return p.analysis.facts().Accesses().Around(d.Func) }
-
-func explainEffects(e access.Effects) string {
-	switch {
-	case e.Is(access.ImageWrites):
-		return "the shader writes one"
-	case e.Is(access.DeviceAtomics):
-		return "the shader has an atomic on a buffer or an image, through which workgroups can hand data over"
-	case e.Is(access.CoherentFlags):
-		return "the shader accesses a Coherent or Volatile buffer or image, through which workgroups can hand data over"
-	}
-	return "the shader has an instruction whose effects are not known, or is linked with other code"
-}
-
-func (p *Plan) change(d *draft, to Sync, reason string) {
-	d.Sync = to
-	p.record(Decision{Barrier: int(d.number), Reason: reason})
-}
-
-func (p *Plan) remove(d *draft, reason string) {
-	d.removed = true
-	p.record(Decision{Barrier: int(d.number), Reason: reason})
+// Strengthened returns the weakest workgroup barrier that covers s and has
+// some semantics too, as this module would write it: in the profile, where
+// that has one. The zero Sync covers nothing.
+func (a *Analysis) Strengthened(s Sync, semantics spirv.Semantics, profile Profile) Sync {
+	dialect := plan.DialectOf(a.facts().Program())
+	return syncOf(dialect.Strengthened(s.order(), semantics, plan.Profile(profile)))
 }

@@ -1,11 +1,9 @@
 package barrier
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // Operands is a set of a barrier's operands.
@@ -13,9 +11,9 @@ type Operands uint8
 
 // The operands.
 const (
-	ExecutionOperand Operands = 1 << iota
-	MemoryOperand
-	SemanticsOperand
+	ExecutionOperand = Operands(order.ExecutionOperand)
+	MemoryOperand    = Operands(order.MemoryOperand)
+	SemanticsOperand = Operands(order.SemanticsOperand)
 )
 
 // Sync is what a barrier does: the values of its operands.
@@ -29,40 +27,42 @@ type Sync struct {
 	Semantics spirv.Semantics
 }
 
-// Op returns the barrier's opcode.
-func (s Sync) Op() grammar.Op {
-	if s.Fence {
-		return grammar.OpMemoryBarrier
-	}
-	return grammar.OpControlBarrier
+func syncOf(s order.Sync) Sync {
+	return Sync{s.Fence, Operands(s.Unknown), s.Execution, s.Memory, s.Semantics}
 }
+
+func (s Sync) order() order.Sync {
+	return order.Sync{
+		Fence: s.Fence, Unknown: order.Operands(s.Unknown),
+		Execution: s.Execution, Memory: s.Memory, Semantics: s.Semantics,
+	}
+}
+
+// Op returns the barrier's opcode.
+func (s Sync) Op() grammar.Op { return s.order().Op() }
 
 // String writes the operands in decimal: "2/2/264", or "1/72" for a fence. An
 // unknown one is "?".
-func (s Sync) String() string {
-	number := func(value uint32) string { return strconv.FormatUint(uint64(value), 10) }
-	return s.format("/", number(uint32(s.Execution)), number(uint32(s.Memory)), number(uint32(s.Semantics)))
-}
+func (s Sync) String() string { return s.order().String() }
 
 // Describe gives the names beside the numbers:
 // "2/2/72 (Workgroup, Workgroup, AcquireRelease|UniformMemory)".
-func (s Sync) Describe() string {
-	return s.String() + " (" + s.format(", ", s.Execution.String(), s.Memory.String(), s.Semantics.String()) + ")"
-}
+func (s Sync) Describe() string { return s.order().Describe() }
 
-func (s Sync) format(separator string, operands ...string) string {
-	for i := range operands {
-		if s.Unknown>>i&1 != 0 {
-			operands[i] = "?"
-		}
-	}
-	if s.Fence {
-		operands = operands[1:]
-	}
-	return strings.Join(operands, separator)
-}
+// Covers reports whether s is at least as strong as other under Vulkan's
+// rules: it waits for as many invocations, and orders as much memory for as
+// many. Nothing is known to cover, or be covered by, an unknown operand.
+//
+// That alone lets s replace other only if their execution scopes are equal.
+// A barrier that waits for more invocations must also be reached by them.
+func (s Sync) Covers(other Sync) bool { return s.order().Covers(other.order()) }
 
-// waitsFor reports whether s is a control barrier with an execution scope.
-func (s Sync) waitsFor(scope spirv.Scope) bool {
-	return !s.Fence && s.Unknown&ExecutionOperand == 0 && s.Execution == scope
-}
+func (s Sync) normal() Sync                    { return syncOf(s.order().Normal()) }
+func (s Sync) join(other Sync) Sync            { return syncOf(s.order().Join(other.order())) }
+func (s Sync) ordersNothing() bool             { return s.order().OrdersNothing() }
+func (s Sync) waitsFor(scope spirv.Scope) bool { return s.order().WaitsFor(scope) }
+
+const makeBits = order.MakeBits
+
+func includes(a, b spirv.Scope) bool             { return order.Includes(a, b) }
+func oneOrder(a spirv.Semantics) spirv.Semantics { return order.OneOrder(a) }

@@ -49,21 +49,12 @@ func barrierForm(c *checker) {
 
 // plan returns what rewrite would do with a profile, and perhaps --fix-races.
 func (c *checker) plan(profile barrier.Profile, fixRaces bool) *barrier.Plan {
-	decisions := 0
-	plan := c.analysis.Plan(profile, func(barrier.Decision) { decisions++ })
-	// As in rewrite, one change can make way for another.
-	for round, before := 0, -1; round < 8 && decisions != before && c.analysis.Broken() == nil; round++ {
-		before = decisions
-		plan.Repair()
-		if profile != barrier.Native {
-			plan.Fuse()
-		}
-		if fixRaces {
-			plan.FixRaces(c.opts.Run)
-		}
-		plan.Conform(false)
+	p := c.analysis.Plan(profile, nil)
+	if c.analysis.Broken() == nil {
+		// Rounds that never settle still leave a draft, and rewrite has the last word.
+		p, _ = p.Settle(barrier.Passes{FixRaces: fixRaces, Run: c.opts.Run}, nil)
 	}
-	return plan
+	return p
 }
 
 // repairs says, by offset, how rewrite mends the barriers that the environment rejects.

@@ -4,16 +4,18 @@ package facts
 
 import (
 	"errors"
+	"slices"
+
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/source"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/structure"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
-	"slices"
 )
 
 // Cache holds the analyses of a module that have been asked for. It is for
@@ -22,7 +24,6 @@ import (
 type Cache struct {
 	module *spirv.Module
 	env    spirv.Env
-	lastAt spirv.Index
 
 	program  *program.Program
 	graph    *cfg.Graph
@@ -43,20 +44,6 @@ func New(m *spirv.Module, env spirv.Env) *Cache { return &Cache{module: m, env: 
 
 // Module returns the module.
 func (c *Cache) Module() *spirv.Module { return c.module }
-
-// At is [spirv.Module.At], but quicker for one who goes through the module in order.
-func (c *Cache) At(offset int) spirv.Inst {
-	const nearby = 12
-	for in := range c.module.Range(c.lastAt, c.lastAt+nearby) {
-		if in.Offset() == offset {
-			c.lastAt = in.Index()
-			return in
-		}
-	}
-	in := c.module.At(offset)
-	c.lastAt = in.Index()
-	return in
-}
 
 // Env returns the target environment, which is never zero.
 func (c *Cache) Env() spirv.Env { return c.env }
@@ -148,6 +135,20 @@ func (c *Cache) Uniformity() *uniform.Result {
 		c.uniform = c.AskUniform(uniform.Reached, uniform.Rendezvous(c.Program()))
 	}
 	return c.uniform
+}
+
+// BarrierVerdict returns whether the whole workgroup reaches a barrier or a fence of any module.
+func (c *Cache) BarrierVerdict(in spirv.Inst) uniform.Verdict {
+	s := order.Read(in)
+	switch {
+	case s.Fence || s.WaitsFor(spirv.Subgroup) || s.WaitsFor(spirv.Invocation):
+		return uniform.Exempt
+	case c.Analyzable() != nil: // Not even its stages can be trusted.
+		return uniform.NotAnalyzed
+	case !uniform.InWorkgroups(c.Program(), c.Program().FuncAt(in.Index())):
+		return uniform.Exempt
+	}
+	return c.Uniformity().At(in.Index())
 }
 
 // AskUniform answers any other question of uniformity, and keeps nothing.

@@ -41,9 +41,6 @@ func (p *Program) FuncName(f FuncID) string {
 	if f == NoFunc {
 		return ""
 	}
-	if p.named == f && p.lastName != "" {
-		return p.lastName
-	}
 	// Nearly every module is asked for these, and few for any other name.
 	if p.funcNames == nil {
 		p.funcNames = p.findNames(func(t target) bool { return p.Def(t.id).Op() == grammar.OpFunction })
@@ -53,7 +50,6 @@ func (p *Program) FuncName(f FuncID) string {
 	if name == "" {
 		name = numbered(id)
 	}
-	p.named, p.lastName = f, name
 	return name
 }
 

@@ -6,6 +6,8 @@
 package program
 
 import (
+	"cmp"
+	"slices"
 	"sort"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -67,8 +69,6 @@ type Program struct {
 	capabilities     map[grammar.Capability]bool
 	extensions       map[string]bool
 	stages           *stageTable
-	named            FuncID // the last whose name was asked for
-	lastName         string
 	callersFirst     []FuncID
 	names, funcNames map[target]string
 	decorations      map[target]Decorations
@@ -199,6 +199,11 @@ func (p *Program) FuncAt(i spirv.Index) FuncID {
 		return NoFunc
 	}
 	return FuncID(f)
+}
+
+// BarrierNumber returns an instruction's place in [Program.Barriers].
+func (p *Program) BarrierNumber(at spirv.Index) (number int, found bool) {
+	return slices.BinarySearchFunc(p.Barriers, at, func(s Site, at spirv.Index) int { return cmp.Compare(s.At, at) })
 }
 
 // Pointee returns the storage class and the pointed-to type of a pointer

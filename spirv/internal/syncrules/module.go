@@ -1,8 +1,6 @@
 package syncrules
 
 import (
-	"slices"
-
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
@@ -22,18 +20,13 @@ func (c *Checker) Module() []Fault {
 	var faults []Fault
 	count := map[bool]int{}
 	for f, function := range c.p.Functions {
-		var legal [2]spirv.Inst // two that broke no rule in this function
 		for in := range c.p.Range(function.First, function.End) {
-			last := &legal[in.Op()%2]
-			if !concerns(in) || last.Op() == in.Op() && slices.Equal(last.Args(), in.Args()) {
+			if !concerns(in) {
 				continue
 			}
-			violations := c.Instruction(in, program.FuncID(f))
-			if violations == nil {
-				*last = in
-			}
-			for _, v := range violations {
-				if count[v.Stage]++; count[v.Stage] <= maxFaults {
+			for _, v := range c.Instruction(in, program.FuncID(f)) {
+				count[v.Stage]++
+				if count[v.Stage] <= maxFaults {
 					faults = append(faults, Fault{in.Index(), v})
 				}
 			}

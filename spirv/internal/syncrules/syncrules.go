@@ -28,21 +28,10 @@ type Checker struct {
 	strict                     bool
 	shader, model, deviceScope bool
 
-	// legal holds the last fence and the last control barrier that broke no
-	// rule, as the next is usually the same.
-	legal [2]barrier
-
 	// The instruction being checked.
 	op     grammar.Op
 	stages []grammar.ExecutionModel
 	found  []Violation
-}
-
-type barrier struct {
-	op                grammar.Op
-	f                 program.FuncID
-	execution, memory spirv.Scope
-	semantics         spirv.Semantics
 }
 
 // New returns a checker.
@@ -58,10 +47,6 @@ func New(p *program.Program, env spirv.Env) *Checker {
 // Barrier checks the values that a barrier in function f might be given. A
 // fence's execution scope is not looked at.
 func (c *Checker) Barrier(op grammar.Op, f program.FuncID, execution, memory spirv.Scope, semantics spirv.Semantics) []Violation {
-	this, legal := barrier{op, f, execution, memory, semantics}, &c.legal[op-grammar.OpControlBarrier]
-	if this == *legal {
-		return nil
-	}
 	c.start(op, f)
 	if op != grammar.OpMemoryBarrier {
 		c.barrierStages()
@@ -69,9 +54,7 @@ func (c *Checker) Barrier(op grammar.Op, f program.FuncID, execution, memory spi
 	}
 	c.memoryScope(memory)
 	c.semantics(semantics)
-	if c.orderAtScope(memory, semantics); c.found == nil {
-		*legal = this
-	}
+	c.orderAtScope(memory, semantics)
 	return c.found
 }
 

@@ -7,8 +7,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // sharedLoad is a read of memory that only this workgroup can write.
@@ -108,7 +107,7 @@ func (b *builder) writesAround(loads []sharedLoad, locations []location) map[spi
 	for in := range b.p.Range(b.p.Globals, spirv.Index(b.p.Len())) {
 		e := interval.Event{At: in.Index()}
 		if in.Op() == grammar.OpControlBarrier {
-			e.Clear = bits(location{classes: b.orderedClasses(in)})
+			e.Clear = bits(location{classes: order.InWorkgroup(b.p, b.funcOf(in), order.Read(in))})
 		}
 		list = b.accesses().Append(list[:0], in)
 		for _, a := range list {
@@ -141,28 +140,4 @@ func (b *builder) writtenPart(in spirv.Inst) path {
 		return b.variables().globalPart(in.Def(2)).path
 	}
 	return whole
-}
-
-// orderedClasses returns those that a control barrier orders for the whole workgroup.
-func (b *builder) orderedClasses(barrier spirv.Inst) (classes spirv.Semantics) {
-	execution, _ := syncrules.Value(barrier.Def(0))
-	if spirv.Scope(execution) != spirv.Workgroup {
-		return 0
-	}
-	memory, _ := syncrules.Value(barrier.Def(1))
-	semantics, _ := syncrules.Value(barrier.Def(2))
-	switch s := spirv.Semantics(semantics); spirv.Scope(memory) {
-	case spirv.Workgroup, spirv.QueueFamily, spirv.Device:
-		if s.Acquires() && s.Releases() {
-			classes = s.Classes()
-		}
-	}
-	if implicitlyOrdersOutputs(b.p, b.funcOf(barrier)) {
-		classes |= spirv.OutputMemory
-	}
-	return classes
-}
-
-func implicitlyOrdersOutputs(p *program.Program, f program.FuncID) bool {
-	return !p.VulkanModel() && slices.Contains(p.Stages(f), grammar.ExecutionModelTessellationControl)
 }

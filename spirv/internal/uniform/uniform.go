@@ -23,10 +23,13 @@
 package uniform
 
 import (
+	"slices"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
@@ -42,7 +45,13 @@ const (
 	NotAnalyzed
 	// Divergent: it depends on which invocation is running.
 	Divergent
+	// Exempt: it need not be reached together. No analysis gives this verdict.
+	Exempt
 )
+
+func (v Verdict) String() string {
+	return [...]string{"uniform", "unproven", "not-analyzed", "divergent", "exempt"}[v]
+}
 
 // Question is what to ask of each instruction.
 type Question uint8
@@ -77,6 +86,15 @@ type Result struct {
 	b        *builder
 	roots    []nodeID
 	searches [Divergent + 1]*search
+}
+
+// At returns the verdict on an instruction, if the sites are in module order.
+func (r *Result) At(at spirv.Index) Verdict {
+	i, asked := slices.BinarySearch(r.Sites, at)
+	if !asked {
+		return NotAnalyzed
+	}
+	return r.Verdicts[i]
 }
 
 // Analyze answers a question for sites, which are instructions in blocks.
@@ -148,8 +166,8 @@ func unconditional(in Input, sites []spirv.Index) bool {
 func Rendezvous(p *program.Program) []spirv.Index {
 	var sites []spirv.Index
 	add := func(in spirv.Inst, f program.FuncID) {
-		scope, known := syncrules.Value(in.Def(0))
-		subgroup := known && (spirv.Scope(scope) == spirv.Subgroup || spirv.Scope(scope) == spirv.Invocation)
+		s := order.Read(in)
+		subgroup := s.WaitsFor(spirv.Subgroup) || s.WaitsFor(spirv.Invocation)
 		if (!subgroup || in.Op() == grammar.OpEmitMeshTasksEXT) && InWorkgroups(p, f) {
 			sites = append(sites, in.Index())
 		}

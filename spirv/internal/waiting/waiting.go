@@ -10,8 +10,8 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
@@ -39,7 +39,7 @@ func Hazards(in uniform.Input, sites []spirv.Index) []interval.Bits {
 		case op == grammar.OpControlBarrierWaitINTEL:
 			e.Clear = InSplitBarrier
 		case op == grammar.OpControlBarrier:
-			if scope, _ := syncrules.Value(inst.Def(0)); spirv.Scope(scope) == spirv.Workgroup {
+			if order.Read(inst).WaitsFor(spirv.Workgroup) {
 				e.Clear = AfterSpin
 			}
 		case !op.Known():

@@ -1,4 +1,5 @@
-package barrier
+// Package dot draws a module's control flow in Graphviz's language.
+package dot
 
 import (
 	"bytes"
@@ -11,6 +12,8 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/source"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
@@ -24,17 +27,12 @@ const (
 	maxWidth, maxTitle = 72, 200
 )
 
-// Dot draws the module's control flow in Graphviz's language: a cluster for
-// each function, with calls, barriers and divergent branches marked. Of a
-// broken module it draws what it can. The layout may change between releases.
-func (a *Analysis) Dot(title string) []byte {
-	f := a.facts()
-	d := &drawing{analysis: a, p: f.Program(), g: f.Graph(), branches: &uniform.Result{}, barriers: map[int]Barrier{}}
-	if d.sound = f.Analyzable() == nil; d.sound {
+// Draw returns a cluster for each function, with calls, barriers and divergent
+// branches marked. Of a broken module it draws what it can.
+func Draw(f *facts.Cache, title string) []byte {
+	d := &drawing{facts: f, p: f.Program(), g: f.Graph(), sound: f.Analyzable() == nil, branches: &uniform.Result{}}
+	if d.sound {
 		d.branches = f.AskUniform(uniform.Branches, d.g.Branches())
-	}
-	for b := range a.Barriers() {
-		d.barriers[b.Offset] = b
 	}
 	d.printf("digraph {\n")
 	d.printf("graph [label=<%s> labelloc=t fontname=Helvetica ranksep=0.3]\n", dotText(title, maxTitle))
@@ -53,12 +51,11 @@ func (a *Analysis) Dot(title string) []byte {
 }
 
 type drawing struct {
-	analysis *Analysis
+	facts    *facts.Cache
 	p        *program.Program
 	g        *cfg.Graph
 	sound    bool
 	branches *uniform.Result
-	barriers map[int]Barrier // by offset
 	out      bytes.Buffer
 }
 
@@ -92,10 +89,10 @@ func (d *drawing) block(id cfg.BlockID) {
 	for at := block.Label + 1; at <= block.Last; at++ {
 		in := d.p.Inst(at)
 		mark, fill := d.mark(in)
-		// Debug instructions, and the jump that ends a block, often carry a stale line.
-		idle := in.Op() == grammar.OpLine || in.Op() == grammar.OpNoLine || in.Op() == grammar.OpBranch || in.Op() == grammar.OpVariable
-		if here := d.analysis.facts().Source().Position(at); !idle && here.Line != 0 && (here.Line != shown.Line || here.File != shown.File) {
-			if lines++; lines <= maxLines || mark != "" || at == block.Last {
+		here := d.facts.Source().Position(at)
+		if !idle(in.Op()) && here.Line != 0 && (here.Line != shown.Line || here.File != shown.File) {
+			lines++
+			if lines <= maxLines || mark != "" || at == block.Last {
 				d.row("white", sourceLabel(here))
 				shown = here
 			} else if lines == maxLines+1 {
@@ -109,6 +106,11 @@ func (d *drawing) block(id cfg.BlockID) {
 	d.printf("</table>>]\n")
 }
 
+// idle tells debug instructions and the jump that ends a block, which often carry a stale line.
+func idle(op grammar.Op) bool {
+	return op == grammar.OpLine || op == grammar.OpNoLine || op == grammar.OpBranch || op == grammar.OpVariable
+}
+
 func sourceLabel(at source.Position) string {
 	if code := strings.TrimSpace(at.Text); code != "" {
 		return fmt.Sprintf("%d | %.*s", at.Line, maxWidth, code)
@@ -116,26 +118,33 @@ func sourceLabel(at source.Position) string {
 	return fmt.Sprintf("%s:%d", at.File[strings.LastIndexAny(at.File, `/\`)+1:], at.Line)
 }
 
+var fills = [...]string{
+	uniform.NotAnalyzed: "#ddd0f0",
+	uniform.Uniform:     "#b9e6b9",
+	uniform.Unproven:    "#fff0a0",
+	uniform.Divergent:   "#ff9c9c",
+	uniform.Exempt:      "#d5e5f5",
+}
+
 // mark returns the row that an instruction gets, if it gets one.
 func (d *drawing) mark(in spirv.Inst) (text, fill string) {
 	switch in.Op() {
 	case grammar.OpControlBarrier, grammar.OpMemoryBarrier:
-		b, kind := d.barriers[in.Offset()], "barrier"
-		if b.Fence {
+		s, kind := order.Read(in), "barrier"
+		if s.Fence {
 			kind = "fence"
 		}
-		verdict := d.analysis.Uniformity(b)
-		fills := [...]string{NotAnalyzed: "#ddd0f0", Uniform: "#b9e6b9", Unproven: "#fff0a0", Divergent: "#ff9c9c", Exempt: "#d5e5f5"}
-		return fmt.Sprintf("%s %s at %#x: %s", kind, b.Sync, b.Offset, verdict), fills[verdict]
+		verdict := d.facts.BarrierVerdict(in)
+		return fmt.Sprintf("%s %s at %#x: %s", kind, s, in.Offset(), verdict), fills[verdict]
 	case grammar.OpFunctionCall:
 		return "call " + d.p.FuncName(d.p.Func(in.ID(2))), "white"
 	case grammar.OpReturn, grammar.OpReturnValue:
 		return "return", "white"
 	case grammar.OpBranchConditional, grammar.OpSwitch:
-		switch verdictAt(d.branches, in.Index()) {
-		case Divergent:
+		switch d.branches.At(in.Index()) {
+		case uniform.Divergent:
 			return "divergent branch", "#ffd29c"
-		case Unproven:
+		case uniform.Unproven:
 			return "unproven branch", "#fff0a0"
 		default:
 		}
@@ -150,11 +159,12 @@ func (d *drawing) row(fill, text string) {
 func (d *drawing) edges(from cfg.BlockID) {
 	last := d.p.Inst(d.g.Blocks[from].Last)
 	succs := d.g.Succs(from)
-	divergent := verdictAt(d.branches, last.Index()) == Divergent
+	divergent := d.branches.At(last.Index()) == uniform.Divergent
 	for _, to := range succs {
 		var attributes []string
 		if d.sound && len(succs) == 2 && last.Op() == grammar.OpBranchConditional {
-			attributes = append(attributes, fmt.Sprintf(`label=" %t"`, last.Def(1).Index() == d.g.Blocks[to].Label))
+			taken := last.Def(1).Index() == d.g.Blocks[to].Label
+			attributes = append(attributes, fmt.Sprintf(`label=" %t"`, taken))
 		}
 		if divergent {
 			attributes = append(attributes, `color="#d96c00" penwidth=2`)

@@ -1,4 +1,4 @@
-package barrier
+package plan
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/waiting"
@@ -26,11 +27,11 @@ func (p *Plan) Promote() {
 	}
 }
 
-func (d *draft) promotable() bool { return d.Fence || d.waitsFor(spirv.Subgroup) }
+func (d *draft) promotable() bool { return d.Fence || d.WaitsFor(spirv.Subgroup) }
 
-func promoted(s Sync) Sync {
+func promoted(s order.Sync) order.Sync {
 	s.Fence, s.Execution = false, spirv.Workgroup
-	if includes(spirv.Workgroup, s.Memory) {
+	if order.Includes(spirv.Workgroup, s.Memory) {
 		s.Memory = spirv.Workgroup
 	}
 	return s
@@ -87,7 +88,7 @@ func (p *Plan) findPromotions() {
 			sites = append(sites, d.At)
 		}
 	}
-	for i, err := range obstaclesToWaiting(p.analysis.facts(), sites) {
+	for i, err := range obstaclesToWaiting(p.facts, sites) {
 		if err != nil {
 			p.promotions[sites[i]] = err
 		}

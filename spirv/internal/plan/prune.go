@@ -1,4 +1,4 @@
-package barrier
+package plan
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/conflict"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
@@ -15,7 +16,7 @@ import (
 // change is made only after it has been checked with every other change of its
 // batch in place. So two barriers never each rely on the other.
 func (p *Plan) Prune() {
-	f := p.analysis.facts()
+	f := p.facts
 	if p.openCL || len(p.drafts) == 0 || f.Analyzable() != nil {
 		return
 	}
@@ -37,25 +38,32 @@ func (p *Plan) Prune() {
 		return b
 	})
 
-	for d := range p.remaining() {
-		switch b := pr.barriers[d.number]; {
+	for i, b := range pr.barriers {
+		d := &p.drafts[i]
+		dropped := d.Semantics.Classes() &^ b.Classes
+		switch {
+		case d.removed:
 		case b.Absent:
 			p.remove(d, "it alone separates no two accesses that may conflict")
-		case b.Classes != d.Semantics.Classes() && pr.prunable(d):
+		case dropped != 0 && pr.prunable(d):
 			to := d.Sync
-			to.Semantics &^= to.Semantics.Classes()&^b.Classes | ignoredBits
-			to.Memory = to.normal().Memory
-			p.change(d, to, "it alone separates no two accesses to "+(d.Semantics.Classes()&^b.Classes).String()+" that may conflict")
+			to.Semantics &^= dropped | order.IgnoredBits
+			to.Memory = to.Normal().Memory
+			p.change(d, to, "it alone separates no two accesses to "+dropped.String()+" that may conflict")
 		}
 	}
 }
 
 func (pr *pruner) describe(d *draft) conflict.Barrier {
-	s := d.Semantics
+	classes := d.Semantics.Classes()
+	both := d.Releases(spirv.Workgroup) & d.Acquires(spirv.Workgroup)
 	return conflict.Barrier{
-		At: d.At, Absent: d.removed, Classes: s.Classes(), Make: s & makeBits,
-		Waits:    d.waitsFor(spirv.Workgroup) && !pr.divergent(d),
-		Complete: pr.understood(d.Sync) == nil && (s.Classes() == 0 || s.Acquires() && s.Releases() && includes(d.Memory, spirv.Workgroup)),
+		At:       d.At,
+		Absent:   d.removed,
+		Classes:  classes,
+		Make:     d.Semantics & order.MakeBits,
+		Waits:    d.WaitsFor(spirv.Workgroup) && !pr.divergent(d),
+		Complete: pr.understood(d.Sync) == nil && both == classes,
 		Reach:    reach(d.Memory),
 	}
 }
@@ -75,8 +83,7 @@ type pruner struct {
 // divergent reports whether only some invocations may reach d. That is
 // undefined, but where it works d orders accesses that no path through it joins.
 func (pr *pruner) divergent(d *draft) bool {
-	i, found := slices.BinarySearch(pr.uniformity.Sites, d.At)
-	return found && pr.uniformity.Verdicts[i] == uniform.Divergent
+	return pr.uniformity.At(d.At) == uniform.Divergent
 }
 
 // prunable leaves out tessellation control, whose barrier orders outputs
@@ -95,9 +102,9 @@ func (pr *pruner) prunable(d *draft) bool {
 // spaces the next one out further, down to a single candidate, which must hold.
 func (pr *pruner) settle(weaken func(conflict.Barrier, conflict.Need) conflict.Barrier) {
 	var candidates []int32
-	for d := range pr.remaining() {
-		if pr.prunable(d) && !pr.barriers[d.number].Absent {
-			candidates = append(candidates, d.number)
+	for i := range pr.drafts {
+		if pr.prunable(&pr.drafts[i]) && !pr.barriers[i].Absent {
+			candidates = append(candidates, int32(i))
 		}
 	}
 	const minStride = 4

@@ -1,4 +1,4 @@
-package barrier
+package plan
 
 import (
 	"slices"
@@ -6,13 +6,14 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
 
 // repair mends one fault of a barrier, or returns it as it is.
 type repair struct {
 	reason string
-	mend   func(p *Plan, d *draft, s Sync) Sync
+	mend   func(p *Plan, d *draft, s order.Sync) order.Sync
 }
 
 var repairs = []repair{
@@ -21,8 +22,8 @@ var repairs = []repair{
 		// is what the barrier did. As no form covers the barrier as written,
 		// the other profiles leave that judgement to this one.
 		"Vulkan waits for a workgroup at the most",
-		func(p *Plan, _ *draft, s Sync) Sync {
-			if p.profile == Native && !s.Fence && includes(s.Execution, spirv.Workgroup) {
+		func(p *Plan, _ *draft, s order.Sync) order.Sync {
+			if p.profile == Native && s.Gathers(spirv.Workgroup) {
 				s.Execution = spirv.Workgroup
 			}
 			return s
@@ -31,17 +32,18 @@ var repairs = []repair{
 	{
 		// Vulkan treated SequentiallyConsistent as AcquireRelease until it banned it.
 		"AcquireRelease is Vulkan's name for that order",
-		func(_ *Plan, _ *draft, s Sync) Sync {
-			s.Semantics = oneOrder(s.Semantics)
+		func(_ *Plan, _ *draft, s order.Sync) order.Sync {
+			s.Semantics = order.OneOrder(s.Semantics)
 			return s
 		},
 	},
 	{
 		// Raising the order only adds ordering.
 		"a storage class needs an order",
-		func(_ *Plan, _ *draft, s Sync) Sync {
+		func(_ *Plan, _ *draft, s order.Sync) order.Sync {
 			b := s.Semantics
-			if b.Classes() != 0 && (b.Order() == 0 || b&spirv.MakeAvailable != 0 && !b.Releases() || b&spirv.MakeVisible != 0 && !b.Acquires()) {
+			strayMake := b&spirv.MakeAvailable != 0 && !b.Releases() || b&spirv.MakeVisible != 0 && !b.Acquires()
+			if b.Classes() != 0 && (b.Order() == 0 || strayMake) {
 				s.Semantics = b&^b.Order() | spirv.AcquireRelease
 			}
 			return s
@@ -49,8 +51,8 @@ var repairs = []repair{
 	},
 	{
 		"an order without a storage class orders nothing",
-		func(_ *Plan, _ *draft, s Sync) Sync {
-			if s.Semantics.Classes() == 0 && s.Semantics&^ignoredBits != 0 {
+		func(_ *Plan, _ *draft, s order.Sync) order.Sync {
+			if s.Semantics.Classes() == 0 && s.Semantics&^order.IgnoredBits != 0 {
 				s.Semantics = 0
 			}
 			return s
@@ -59,7 +61,7 @@ var repairs = []repair{
 	{
 		// Widening the scope only adds ordering.
 		"an order needs a memory scope that includes other invocations",
-		func(_ *Plan, _ *draft, s Sync) Sync {
+		func(_ *Plan, _ *draft, s order.Sync) order.Sync {
 			if !s.Fence && s.Memory == spirv.Invocation && s.Semantics.Order() != 0 {
 				s.Memory = s.Execution
 			}
@@ -70,10 +72,11 @@ var repairs = []repair{
 		// Before the Vulkan memory model, Device meant what QueueFamily does
 		// in it. Narrowing loses nothing unless there is a hand-off.
 		"this is the widest memory scope that the module can have",
-		func(p *Plan, d *draft, s Sync) Sync {
+		func(p *Plan, d *draft, s order.Sync) order.Sync {
 			to := s
 			to.Memory = p.dialect.device
-			unavailable := s.Memory == spirv.CrossDevice || s.Memory == spirv.Device || s.Memory == spirv.QueueFamily && !p.program.VulkanModel()
+			unavailable := s.Memory == spirv.CrossDevice || s.Memory == spirv.Device ||
+				s.Memory == spirv.QueueFamily && !p.program.VulkanModel()
 			if unavailable && (to.Covers(s) || !p.effects(d).Is(access.HandOff)) {
 				return to
 			}

@@ -1,11 +1,12 @@
-package barrier
+package order
 
 import "github.com/spirv-barrier/spirv-barrier/spirv"
 
 const (
-	// ignoredBits are the storage classes that mean nothing in Vulkan.
-	ignoredBits = spirv.SubgroupMemory | spirv.CrossWorkgroupMemory | spirv.AtomicCounterMemory
-	makeBits    = spirv.MakeAvailable | spirv.MakeVisible
+	// IgnoredBits are the storage classes that mean nothing in Vulkan.
+	IgnoredBits = spirv.SubgroupMemory | spirv.CrossWorkgroupMemory | spirv.AtomicCounterMemory
+	// MakeBits are those for availability and visibility.
+	MakeBits = spirv.MakeAvailable | spirv.MakeVisible
 )
 
 // Covers reports whether s is at least as strong as other under Vulkan's
@@ -18,20 +19,20 @@ func (s Sync) Covers(other Sync) bool {
 	if s.Unknown|other.Unknown != 0 {
 		return false
 	}
-	if !other.Fence && (s.Fence || !includes(s.Execution, other.Execution)) {
+	if !other.Fence && (s.Fence || !Includes(s.Execution, other.Execution)) {
 		return false
 	}
-	have, need := s.normal(), other.normal()
+	have, need := s.Normal(), other.Normal()
 	if need.Semantics == 0 {
 		return true
 	}
-	return includes(have.Memory, need.Memory) && need.Semantics&^have.Semantics == 0
+	return Includes(have.Memory, need.Memory) && need.Semantics&^have.Semantics == 0
 }
 
-// normal rewrites the memory part so that equal effects compare equal and
+// Normal rewrites the memory part so that equal effects compare equal and
 // stronger semantics are supersets: an order becomes Acquire and Release bits.
-func (s Sync) normal() Sync {
-	bits := s.Semantics &^ ignoredBits &^ s.Semantics.Order()
+func (s Sync) Normal() Sync {
+	bits := s.Semantics &^ IgnoredBits &^ s.Semantics.Order()
 	if s.Semantics.Acquires() {
 		bits |= spirv.Acquire
 	}
@@ -40,16 +41,16 @@ func (s Sync) normal() Sync {
 	}
 	switch {
 	case bits.Order() == 0 || bits.Classes() == 0:
-		s.Memory, bits = spirv.Invocation, bits&^bits.Order()&^bits.Classes()&^makeBits
-	case bits.Classes() == spirv.WorkgroupMemory && includes(s.Memory, spirv.Workgroup):
+		s.Memory, bits = spirv.Invocation, bits&^bits.Order()&^bits.Classes()&^MakeBits
+	case bits.Classes() == spirv.WorkgroupMemory && Includes(s.Memory, spirv.Workgroup):
 		s.Memory = spirv.Workgroup // nobody further away can see that memory
 	}
 	s.Semantics = bits
 	return s
 }
 
-// includes reports whether scope a holds every invocation that b holds.
-func includes(a, b spirv.Scope) bool {
+// Includes reports whether scope a holds every invocation that b holds.
+func Includes(a, b spirv.Scope) bool {
 	if a == b {
 		return true
 	}
@@ -67,35 +68,35 @@ func includes(a, b spirv.Scope) bool {
 	return width[a] > width[b]
 }
 
-// ordersNothing reports whether the memory part is empty.
-func (s Sync) ordersNothing() bool { return s.normal().Semantics == 0 }
+// OrdersNothing reports whether the memory part is empty.
+func (s Sync) OrdersNothing() bool { return s.Normal().Semantics == 0 }
 
-// withOrder gives storage classes without an order the one that their author
+// WithOrder gives storage classes without an order the one that their author
 // meant. On paper they order nothing, but drivers have honoured them.
-func (s Sync) withOrder() Sync {
+func (s Sync) WithOrder() Sync {
 	if s.Semantics.Classes() != 0 && s.Semantics.Order() == 0 {
 		s.Semantics |= spirv.AcquireRelease
 	}
 	return s
 }
 
-// join returns s with the weakest memory part that covers its own and other's.
-func (s Sync) join(other Sync) Sync {
-	own, added := s.normal(), other.normal()
+// Join returns s with the weakest memory part that covers its own and other's.
+func (s Sync) Join(other Sync) Sync {
+	own, added := s.Normal(), other.Normal()
 	switch {
-	case includes(own.Memory, added.Memory):
+	case Includes(own.Memory, added.Memory):
 		s.Memory = own.Memory
-	case includes(added.Memory, own.Memory):
+	case Includes(added.Memory, own.Memory):
 		s.Memory = added.Memory
 	default:
 		s.Memory = spirv.QueueFamily
 	}
-	s.Semantics = oneOrder(own.Semantics | added.Semantics)
+	s.Semantics = OneOrder(own.Semantics | added.Semantics)
 	return s
 }
 
-// oneOrder spells the order of some semantics with a single bit that Vulkan allows.
-func oneOrder(s spirv.Semantics) spirv.Semantics {
+// OneOrder spells the order of some semantics with a single bit that Vulkan allows.
+func OneOrder(s spirv.Semantics) spirv.Semantics {
 	if s.Acquires() && s.Releases() {
 		return s&^s.Order() | spirv.AcquireRelease
 	}

@@ -1,10 +1,8 @@
-package barrier
+package plan
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
 )
 
@@ -13,12 +11,12 @@ import (
 //
 // It is sound because the new barrier covers the old. One that comes to wait
 // for the whole workgroup must also meet the conditions of [Plan.Promote].
-func (p *Plan) FixRaces(opts RunOptions) {
-	f := p.analysis.facts()
+func (p *Plan) FixRaces(opts races.Options) {
+	f := p.facts
 	if f.Analyzable() != nil || len(p.drafts) == 0 {
 		return
 	}
-	for _, race := range f.Races(races.Options(opts)).Races {
+	for _, race := range f.Races(opts).Races {
 		if race.Fault == races.NoBarrier || race.Fault == races.PrivateAccess {
 			continue
 		}
@@ -31,37 +29,32 @@ func (p *Plan) FixRaces(opts RunOptions) {
 }
 
 // cure returns a barrier that a race crosses and what it should be, or nil if it must stay.
-func (p *Plan) cure(race races.Race, at spirv.Index) (*draft, Sync) {
-	i, ok := slices.BinarySearchFunc(p.drafts, at, func(d draft, at spirv.Index) int { return cmp.Compare(d.At, at) })
-	if !ok || p.drafts[i].removed || p.understood(p.drafts[i].Sync) != nil {
-		return nil, Sync{}
+func (p *Plan) cure(race races.Race, at spirv.Index) (*draft, order.Sync) {
+	d := p.draftAt(at)
+	if d == nil || d.removed || p.understood(d.Sync) != nil {
+		return nil, order.Sync{}
 	}
-	d := &p.drafts[i]
-	to := d.join(Sync{Memory: spirv.Workgroup, Semantics: race.Needs})
+	to := d.Join(order.Sync{Memory: spirv.Workgroup, Semantics: race.Needs})
 	// A subgroup barrier that parts two invocations of one subgroup may stay one.
 	if race.Fault == races.SubgroupOnly {
 		if d.promotable() && p.promotion(d) != nil {
-			return nil, Sync{}
+			return nil, order.Sync{}
 		}
 		to = promoted(to)
 	}
 	if d.Covers(to) || len(p.violations(d, to)) > 0 {
-		return nil, Sync{}
+		return nil, order.Sync{}
 	}
 	return d, to
 }
 
 // Strengthened returns the weakest workgroup barrier that covers s and has
 // some semantics too, as this module would write it: in the profile, where
-// that has one. The zero Sync covers nothing.
-func (a *Analysis) Strengthened(s Sync, semantics spirv.Semantics, profile Profile) Sync {
-	to := promoted(s.join(Sync{Memory: spirv.Workgroup, Semantics: semantics}))
-	d := a.dialect()
-	for f := WorkgroupForm; f <= StorageWorkgroupForm && profile == Portable; f++ {
-		form := f.sync(d.device)
-		if form.Semantics |= to.Semantics & d.extra; form.Covers(to) {
-			return form
-		}
+// that has one. The zero order.Sync covers nothing.
+func (d Dialect) Strengthened(s order.Sync, semantics spirv.Semantics, profile Profile) order.Sync {
+	to := promoted(s.Join(order.Sync{Memory: spirv.Workgroup, Semantics: semantics}))
+	if profile == Portable {
+		to, _ = d.weakestCover(to)
 	}
 	return to
 }

@@ -1,4 +1,4 @@
-package barrier
+package plan
 
 import (
 	"errors"
@@ -8,7 +8,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // Fuse merges each fence into the next workgroup barrier of its block, or
@@ -29,32 +29,21 @@ func (p *Plan) Fuse() {
 func (p *Plan) fuseAlong(start, step int) {
 	var target, last *draft
 	var between gap // from target to last
-	type pair struct {
-		fence, target Sync
-		program.FuncID
-		gap
-	}
-	var judged pair
-	var joined Sync
-	var err error
 	for i := start; i >= 0 && i < len(p.drafts); i += step {
 		d := &p.drafts[i]
 		switch {
 		case d.removed:
 			continue
-		case d.waitsFor(spirv.Workgroup):
+		case d.WaitsFor(spirv.Workgroup):
 			target, between = d, gap{}
 		case !d.Fence || target == nil:
 			target = nil
 		default:
 			between.extend(p, min(d.At, last.At)+1, max(d.At, last.At))
-			// A module that has many pairs has the same few over and over.
-			if this := (pair{d.Sync, target.Sync, d.Func, between}); this != judged {
-				judged = this
-				joined, err = p.fused(d, target, between)
-			}
+			joined, err := p.fused(d, target, between)
 			if err != nil {
-				if target = nil; !between.leavesBlock && p.unfused[d.At] == nil {
+				target = nil
+				if !between.leavesBlock && p.unfused[d.At] == nil {
 					p.unfused[d.At] = err
 				}
 				break
@@ -80,7 +69,7 @@ func (g *gap) extend(p *Plan, first, end spirv.Index) {
 	if first == end {
 		return
 	}
-	table := p.analysis.facts().Accesses()
+	table := p.facts.Accesses()
 	var list []access.Access
 	for in := range p.program.Range(first, end) {
 		switch op := in.Op(); {
@@ -89,7 +78,8 @@ func (g *gap) extend(p *Plan, first, end spirv.Index) {
 			return
 		case access.Pure(in):
 		case op == grammar.OpControlBarrier, op == grammar.OpMemoryBarrier: // one that has been removed
-		case op == grammar.OpLoad, op == grammar.OpStore, op == grammar.OpCopyMemory, op == grammar.OpImageRead, op == grammar.OpImageWrite:
+		case op == grammar.OpLoad, op == grammar.OpStore, op == grammar.OpCopyMemory,
+			op == grammar.OpImageRead, op == grammar.OpImageWrite:
 			list = table.Append(list[:0], in)
 			for _, a := range list {
 				g.flag = g.flag || a.Classes&access.DeviceMemory != 0 && table.Signals(a)
@@ -106,31 +96,33 @@ func (g *gap) extend(p *Plan, first, end spirv.Index) {
 var errNoNeighbour = errors.New("no workgroup barrier stands beside this one in its block")
 
 // fused returns what target becomes if it takes over a fence.
-func (p *Plan) fused(fence, target *draft, between gap) (Sync, error) {
-	beyondWorkgroup := func(d *draft) bool { return d.Semantics != 0 && !includes(spirv.Workgroup, d.Memory) }
+func (p *Plan) fused(fence, target *draft, between gap) (order.Sync, error) {
+	beyondWorkgroup := func(d *draft) bool { return d.Semantics != 0 && !order.Includes(spirv.Workgroup, d.Memory) }
 	_, excluded := p.excludes(fence)
 	switch {
 	case between.leavesBlock || excluded:
-		return Sync{}, errNoNeighbour
+		return order.Sync{}, errNoNeighbour
 	case between.obstacle != grammar.OpNop:
-		return Sync{}, errors.New("an " + between.obstacle.String() + " stands between this one and the barrier")
+		return order.Sync{}, errors.New("an " + between.obstacle.String() + " stands between this one and the barrier")
 	case between.touched&fence.Semantics != 0:
-		return Sync{}, errors.New("an access that this one orders stands between it and the barrier")
+		return order.Sync{}, errors.New("an access that this one orders stands between it and the barrier")
 	case between.flag:
-		return Sync{}, errors.New("a Coherent or Volatile access, which may be a flag, stands between this one and the barrier")
+		return order.Sync{}, errors.New("a Coherent or Volatile access, which may be a flag, " +
+			"stands between this one and the barrier")
 	case p.understood(fence.Sync) != nil || p.understood(target.Sync) != nil:
-		return Sync{}, errors.New("the barrier beside this one is not understood")
-	case (fence.Semantics|target.Semantics)&makeBits != 0 && (beyondWorkgroup(fence) || beyondWorkgroup(target)):
+		return order.Sync{}, errors.New("the barrier beside this one is not understood")
+	case (fence.Semantics|target.Semantics)&order.MakeBits != 0 && (beyondWorkgroup(fence) || beyondWorkgroup(target)):
 		// MakeAvailable acts before its barrier and MakeVisible after. So it
 		// takes two instructions to acquire a write and publish it more widely.
-		return Sync{}, errors.New("fusing this one could lose what MakeAvailable and MakeVisible pass on beyond the workgroup")
+		return order.Sync{}, errors.New("fusing this one could lose what MakeAvailable and MakeVisible " +
+			"pass on beyond the workgroup")
 	}
-	joined := target.withOrder().join(fence.withOrder())
+	joined := target.WithOrder().Join(fence.WithOrder())
 	if target.Covers(joined) {
 		return target.Sync, nil
 	}
 	if len(p.violations(target, joined)) > 0 {
-		return Sync{}, errors.New("the barrier beside this one would not be legal with its operands")
+		return order.Sync{}, errors.New("the barrier beside this one would not be legal with its operands")
 	}
 	return joined, nil
 }

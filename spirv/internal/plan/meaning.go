@@ -1,0 +1,65 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+)
+
+// violations returns the environment's objections to s in the place of d.
+func (p *Plan) violations(d *draft, s order.Sync) []syncrules.Violation {
+	if s.Unknown != 0 {
+		return p.rules.Instruction(p.program.Inst(d.At), d.Func)
+	}
+	return p.rules.Barrier(s.Op(), d.Func, s.Execution, s.Memory, s.Semantics)
+}
+
+// allows reports whether the profile has s.
+func (p *Plan) allows(s order.Sync) bool { return p.profile.Allows(s, p.dialect.Form(s)) }
+
+// excludes returns a stage that reaches d and has no barriers in the profile.
+func (p *Plan) excludes(d *draft) (grammar.ExecutionModel, bool) {
+	return p.profile.Excludes(p.program.Stages(d.Func))
+}
+
+// understood refuses a barrier that may mean more than Vulkan's rules say.
+func (p *Plan) understood(s order.Sync) error {
+	bits := s.Semantics
+	stray := bits &^ (bits.Order() | bits.Classes() | order.IgnoredBits | p.dialect.extra)
+	hasCounters := p.facts.Env().OpenGL() || p.program.Has(grammar.CapabilityAtomicStorage)
+	switch {
+	case s.Unknown != 0:
+		return errors.New("an operand is not a plain constant, so what the barrier orders is not known")
+	case p.openCL:
+		return errors.New("it has OpenCL's meaning, and the rewrites are sound only for Vulkan's")
+	case stray != 0:
+		return fmt.Errorf("the semantics %v have no meaning for a barrier in this module", stray)
+	case bits&spirv.AtomicCounterMemory != 0 && hasCounters:
+		return errors.New("it orders OpenGL's atomic counters, which Vulkan's barriers do not")
+	case s.Fence && bits&spirv.CrossWorkgroupMemory != 0 && bits.Classes() == 0:
+		return errors.New("its only class is CrossWorkgroupMemory, which Vulkan ignores " +
+			"but by which old glslang meant a full fence: recompile the shader")
+	}
+	return nil
+}
+
+// effects returns those of every shader that reaches d.
+func (p *Plan) effects(d *draft) access.Effects { return p.facts.Accesses().Around(d.Func) }
+
+func explainEffects(e access.Effects) string {
+	const handsOver = ", through which workgroups can hand data over"
+	switch {
+	case e.Is(access.ImageWrites):
+		return "the shader writes one"
+	case e.Is(access.DeviceAtomics):
+		return "the shader has an atomic on a buffer or an image" + handsOver
+	case e.Is(access.CoherentFlags):
+		return "the shader accesses a Coherent or Volatile buffer or image" + handsOver
+	}
+	return "the shader has an instruction whose effects are not known, or is linked with other code"
+}
