@@ -1,6 +1,7 @@
 package rewrite_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +10,36 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
+
+const fuses = "rewrite fuses it"
+
+// adviceOnFusion returns what check may say of a fence that rewrite fuses into
+// the barrier before or after it: that it does, only if one of those is accepted.
+func adviceOnFusion(f validate.Finding, result rewrite.Result, a *barrier.Analysis) string {
+	var beside []int
+	for b := range a.Barriers() {
+		if !b.Fence && b.Offset < f.Offset {
+			beside = []int{b.Offset}
+		} else if !b.Fence {
+			beside = append(beside, b.Offset)
+			break
+		}
+	}
+	refused := 0
+	for _, r := range result.Refusals {
+		if !slices.Contains(beside, r.Offset) {
+			continue
+		}
+		refused++
+		if strings.Contains(f.Message, r.Reason) {
+			return "rewrite cannot change that"
+		}
+	}
+	if refused == len(beside) {
+		return ""
+	}
+	return fuses
+}
 
 func TestCheckSaysWhatRewriteDoes(t *testing.T) {
 	advised := 0
@@ -22,7 +53,7 @@ func TestCheckSaysWhatRewriteDoes(t *testing.T) {
 			done := map[int]string{}
 			for c := range result.Changes() {
 				if done[c.Offset] = "rewrite makes it " + c.After.Describe(); c.Removed {
-					done[c.Offset] = "rewrite fuses it"
+					done[c.Offset] = fuses
 				}
 			}
 			for _, r := range result.Refusals {
@@ -32,8 +63,13 @@ func TestCheckSaysWhatRewriteDoes(t *testing.T) {
 				if f.Rule != "barrier-form" {
 					continue
 				}
-				if advised++; done[f.Offset] == "" || !strings.Contains(f.Message, done[f.Offset]) {
-					t.Errorf("seed %d, %v: %s; but %s", seed, profile, f.Message, done[f.Offset])
+				advised++
+				want := done[f.Offset]
+				if want == fuses {
+					want = adviceOnFusion(f, result, analyze(t, data))
+				}
+				if want == "" || !strings.Contains(f.Message, want) {
+					t.Errorf("seed %d, %v: %s; but %s", seed, profile, f.Message, want)
 				}
 			}
 		}

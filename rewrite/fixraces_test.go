@@ -25,13 +25,14 @@ func TestFixRaces(t *testing.T) {
 		{"buffer left out", legacy, mail("barrier();"), "2/1/328", "2/2/328", "2/2/328"},
 		{"shared memory left out", legacy, shared("controlBarrier(2, 2, 64, 8);"), "2/1/328", "2/2/328", "2/2/328"},
 		{"no semantics", legacy, shared("controlBarrier(2, 2, 0, 0);"), "2/2/264", "2/2/264", "2/2/264"},
+		{"old glslang's barrier", legacy, mail("controlBarrier(2, 1, 0, 0);"), "2/1/328", "2/2/328", "2/2/328"},
 		{"narrow memory scope", legacy, shared("controlBarrier(2, 3, 256, 8);"), "2/2/264", "2/2/264", "2/2/264"},
 		{"subgroup barrier", legacy, shared("controlBarrier(3, 3, 256, 8);"), "2/2/264", "2/2/264", "2/2/264"},
 		{"no acquire", legacy, "data[t] = t; memoryBarrierBuffer(); barrier(); a[t] = data[63 - t];", "2/1/328", "2/2/328", "1/72 2/2/328"},
 		{"only the one at fault", legacy, shared("barrier();") + mail("barrier();"), "2/2/264 2/1/328", "2/2/264 2/2/328", "2/2/264 2/2/328"},
 		{
 			"not visible", vulkanModel, "layout(binding = 5) nonprivate buffer N { uint x[]; }; --- x[t] = t; controlBarrier(2, 2, 64, 8); data[t] = x[63 - t];",
-			"2/5/24648", "", "2/2/24648",
+			"2/2/24648", "", "2/2/24648",
 		},
 		{
 			"one pair across many barriers", legacy, "void g(uint i) { mail[t ^ i] = t; } --- uint i = 0; g(i);" + many("barrier(); g(++i);"),

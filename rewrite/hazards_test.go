@@ -2,6 +2,7 @@ package rewrite_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -107,7 +108,7 @@ func TestLinkedCodeMayTouchAnything(t *testing.T) {
 }
 
 func TestLongRunsSettle(t *testing.T) {
-	shuffles := strings.Repeat("x = subgroupElect() ? x : x * 3u; subgroupBarrier();", 100)
+	shuffles := strings.Repeat("x += uint(subgroupElect()); subgroupBarrier();", 100)
 	expect(t, compile(t, legacy, "uint x = t;"+shuffles+"data[t] = x;"), nativePrune, "", "")
 }
 
@@ -175,4 +176,57 @@ func TestOutputMemoryStaysWhereThereAreOutputs(t *testing.T) {
 	patch := judge.Compile(t, "tesc", "#version 450\n"+vulkanModel+"#extension GL_KHR_memory_scope_semantics : require\nlayout(vertices = 3) out;\nvoid main() { barrier(); }")
 	expect(t, patch, rewrite.Options{}, "2/2/4104", "TessellationControl")
 	expect(t, patch, nativePrune, "2/2/4104", "")
+}
+
+func TestPruneKeepsWhatRegroupsOrTimes(t *testing.T) {
+	const (
+		clock = "#extension GL_ARB_shader_clock : require\n"
+		parts = "uint x = t; if (t < n) x = x * x + 1u;"
+		elect = "data[t] = subgroupElect() ? x : 0u;"
+	)
+	expectAll(t, nativePrune, []example{
+		{"subgroup barrier", legacy, parts + "subgroupBarrier();" + elect, "3/3/3400", ""},
+		{"workgroup barrier", legacy, parts + "barrier();" + elect, "2/2/264", ""},
+		{"one is enough", legacy, parts + "barrier(); barrier();" + elect, "2/2/264", ""},
+		{"a fence regroups nobody", legacy, parts + "memoryBarrierShared();" + elect, "", ""},
+		{"nobody has parted", legacy, "uint x = t; barrier();" + elect, "", ""},
+		{"no subgroup operation", legacy, parts + "barrier(); data[t] = x;", "", ""},
+		{"before a clock", clock, "barrier(); data[t] = clock2x32ARB().x;", "2/2/264", ""},
+		{"after a clock", clock, "uint start = clock2x32ARB().x; barrier(); data[t] = start;", "2/2/264", ""},
+	})
+}
+
+func TestFixRacesMendsThousandsOfBarriers(t *testing.T) {
+	const count = 3000
+	for _, weak := range []string{"controlBarrier(2, 2, 64, 8);", "controlBarrier(3, 3, 256, 8);"} {
+		module := compile(t, legacy, "uint x = t;"+strings.Repeat("a[t] = x;"+weak+"x += a[63 - t];"+weak, count/2)+"data[t] = x;")
+		result, err := rewrite.Apply(analyze(t, module), rewrite.Options{Profile: barrier.Native, FixRaces: true})
+		if err != nil || result.Changed != count-1 { // The last separates nothing.
+			t.Errorf("%s: changed %d of %d, %v", weak, result.Changed, count, err)
+		}
+	}
+}
+
+// BenchmarkFixRaces shows how the cost grows with the number of weak barriers.
+func BenchmarkFixRaces(b *testing.B) {
+	for kind, weak := range map[string]string{"class": "controlBarrier(2, 2, 64, 8);", "subgroup": "controlBarrier(3, 3, 256, 8);"} {
+		for _, count := range []int{600, 6000} {
+			module := compile(b, legacy, "uint x = t;"+strings.Repeat("a[t] = x;"+weak+"x += a[63 - t];"+weak, count/2)+"data[t] = x;")
+			b.Run(fmt.Sprint(kind, count), func(b *testing.B) {
+				for b.Loop() {
+					if _, err := rewrite.Apply(analyze(b, module), rewrite.Options{Profile: barrier.Native, FixRaces: true}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestPlanNeedsNoRecorder(t *testing.T) {
+	plan := analyze(t, compile(t, legacy, "controlBarrier(2, 2, 64, 8);")).Plan(barrier.Portable, nil)
+	plan.Conform(false)
+	if got := slices.Collect(plan.Outcomes()); len(got) != 1 || got[0].After != control(2, 1, 72) {
+		t.Errorf("got %+v", got)
+	}
 }

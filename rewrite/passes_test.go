@@ -40,7 +40,10 @@ func TestFuse(t *testing.T) {
 		{"after", legacy, "barrier();" + bufferFence, "2/1/328", ""},
 		{"several", legacy, bufferFence + "memoryBarrierShared(); barrier(); memoryBarrierShared();", "2/1/328", ""},
 		{"everything", legacy, "memoryBarrier(); barrier();", "2/1/328", ""},
-		{"fences round a bare wait", legacy, bufferFence + "controlBarrier(2, 2, 0, 0);" + bufferFence, "2/1/72", ""},
+		{"fences round a bare wait", legacy, bufferFence + "controlBarrier(2, 2, 0, 0);" + bufferFence, "2/1/328", ""},
+		{"old glslang's barrier", legacy, bufferFence + "controlBarrier(2, 1, 0, 0);", "2/1/328", ""},
+		{"a barrier that has only images to lose", legacy, bufferFence + "controlBarrier(2, 1, 2048, 8);", "2/1/328", ""},
+		{"fences round a storage barrier", legacy, bufferFence + storage + bufferFence, "2/1/72", ""},
 		{"each pair stays", legacy, bufferFence + "barrier();" + bufferFence + "barrier();", "2/1/328 2/1/328", ""},
 		{"past what it does not order", legacy, bufferFence + "uint x = source[t] + n; a[t] = x; barrier();", "2/1/328", ""},
 		{"not past the load that it acquires for", legacy, readFlag + bufferFence + "uint x = data[t]; barrier();", "1/72 2/2/264", "an access"},
@@ -49,13 +52,24 @@ func TestFuse(t *testing.T) {
 		{"not past a call", legacy, "void f() {} ---" + bufferFence + "f(); barrier();", "1/72 2/2/264", "OpFunctionCall"},
 		{"not past another barrier", legacy, bufferFence + "subgroupBarrier(); barrier();", "1/72 3/3/3400 2/2/264", "no workgroup barrier"},
 		{"not out of its block", legacy, "if (n > 0u) " + bufferFence + "barrier();", "1/72 2/2/264", "no workgroup barrier"},
-		{"vulkan model", vulkanModel, bufferFence + "barrier();", "2/5/328", ""},
+		{"vulkan model", vulkanModel, bufferFence + "barrier();", "2/2/328", ""},
+		{"never to QueueFamily", vulkanModel, bufferFence + "barrier(); atomicAdd(flag, 1u);", "5/72 2/2/264", "QueueFamily"},
+		{"to Device where there is one", deviceScope, bufferFence + "barrier(); atomicAdd(flag, 1u);", "2/1/328", ""},
+		{"QueueFamily that was there", vulkanModel, "memoryBarrierShared(); controlBarrier(2, 5, 64, 8); atomicAdd(flag, 1u);", "2/5/328", ""},
 		{"visibility in the workgroup", vulkanModel, "memoryBarrier(2, 256, 8 | 8192); controlBarrier(2, 2, 256, 8 | 16384);", "2/2/24840", ""},
 		{"a bare wait has no reach", deviceScope, "memoryBarrier(2, 256, 4 | 8192); controlBarrier(2, 1, 0, 0); memoryBarrier(2, 256, 2 | 16384);", "2/2/24840", ""},
 		{"not visibility beyond it", deviceScope, "controlBarrier(2, 2, 256, 8 | 24576); memoryBarrier(1, 64, 8 | 8192);", "2/2/24840 1/8264", "MakeAvailable"},
 	})
 	expectAll(t, rewrite.Options{Profile: barrier.Native}, []example{
 		{"native has fences", legacy, bufferFence + "barrier();", "1/72 2/2/264", ""},
+	})
+	expectAll(t, rewrite.Options{Profile: barrier.Native, Promote: true}, []example{
+		{"native keeps what drivers read into 2/1/0", legacy, bufferFence + "controlBarrier(2, 1, 0, 0);", "2/1/328", ""},
+		{"promoted in a closed shader", vulkanModel, bufferFence, "2/2/72", ""},
+		{"never promoted to QueueFamily", vulkanModel, bufferFence + "atomicAdd(flag, 1u);", "5/72", ""},
+	})
+	expectAll(t, rewrite.Options{Profile: barrier.WGSL, AllowWeaken: true}, []example{
+		{"QueueFamily on the way to Workgroup", vulkanModel, bufferFence + "barrier(); atomicAdd(flag, 1u);", "2/2/328", ""},
 	})
 }
 
@@ -103,7 +117,7 @@ func TestRepair(t *testing.T) {
 		{plain, fence(1, 64), "1/72", ""},
 		{plain, fence(1, 1032), "", ""},
 		{plain, fence(1, 512), "1/512", "old glslang"},
-		{model, control(2, 1, 72), "2/5/72", ""},
+		{model, control(2, 1, 72), "2/2/72", ""},
 		{open, control(2, 1, 72), "2/1/72", "VulkanMemoryModelDeviceScope"},
 	} {
 		t.Run(c.before.String(), func(t *testing.T) { expect(t, withOperands(t, c.shader, c.before), native, c.want, c.refusal) })

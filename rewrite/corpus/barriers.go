@@ -41,6 +41,9 @@ func (g *generator) legal(s barrier.Sync) {
 // scope that stands for Device. Labels must not lean on the checker's own answer.
 func isForm(s barrier.Sync, device spirv.Scope) bool {
 	s.Semantics &^= makeBits
+	if device != spirv.Device && s.Memory == spirv.Workgroup { // Without Device, either scope will do.
+		device = spirv.Workgroup
+	}
 	return s == control(2, 2, 264) || s == control(2, device, 72) || s == control(2, device, 328)
 }
 

@@ -3,7 +3,10 @@ package validate
 import (
 	"fmt"
 
+	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
 )
 
 func barrierStage(c *checker) {
@@ -35,24 +38,28 @@ func barrierForm(c *checker) {
 		return
 	}
 	broken := c.analysis.Broken() != nil
-	plan := c.plan(c.opts.Profile, false)
-	for o := range plan.Outcomes() {
-		if broken {
-			o.Refusal = &barrier.Refusal{Reason: "the module is structurally broken"}
+	p := c.plan(c.opts.Profile, false)
+	for b := range c.analysis.Barriers() {
+		if !outside(b) {
+			continue
 		}
-		if outside(o.Barrier) && !c.report(o.Offset, Finding{Message: fmt.Sprintf(
-			"%s is outside the %v profile; %s", describe(o.Sync), c.opts.Profile, remedy(o))}) {
+		cure := cannotChange + "the module is structurally broken"
+		if !broken {
+			cure = remedy(p, p.Outcome(c.facts.Module().At(b.Offset).Index()))
+		}
+		message := fmt.Sprintf("%s is outside the %v profile; %s", describe(b.Sync), c.opts.Profile, cure)
+		if !c.report(b.Offset, Finding{Message: message}) {
 			return
 		}
 	}
 }
 
 // plan returns what rewrite would do with a profile, and perhaps --fix-races.
-func (c *checker) plan(profile barrier.Profile, fixRaces bool) *barrier.Plan {
-	p := c.analysis.Plan(profile, nil)
+func (c *checker) plan(profile barrier.Profile, fixRaces bool) *plan.Plan {
+	p := plan.New(c.facts, plan.Profile(profile), nil)
 	if c.analysis.Broken() == nil {
 		// Rounds that never settle still leave a draft, and rewrite has the last word.
-		p, _ = p.Settle(barrier.Passes{FixRaces: fixRaces, Run: c.opts.Run}, nil)
+		p, _ = p.Settle(plan.Options{FixRaces: fixRaces, Run: races.Options(c.opts.Run)}, nil)
 	}
 	return p
 }
@@ -62,9 +69,9 @@ func (c *checker) repairs() map[int]string {
 	help := map[int]string{}
 	for o := range c.plan(barrier.Native, false).Outcomes() {
 		if o.Removed {
-			help[o.Offset] = "rewrite --profile native removes it, as it orders nothing"
-		} else if o.After != o.Sync && len(help) < maxFindings {
-			help[o.Offset] = "rewrite --profile native makes it " + o.After.Describe()
+			help[c.offset(o.At)] = "rewrite --profile native removes it, as it orders nothing"
+		} else if o.After != o.Before && len(help) < maxFindings {
+			help[c.offset(o.At)] = "rewrite --profile native makes it " + o.After.Describe()
 		}
 	}
 	return help
@@ -81,17 +88,28 @@ func (c *checker) faulty(stage bool) map[int]bool {
 	return offsets
 }
 
+const cannotChange = "rewrite cannot change that: "
+
 // remedy says what rewrite would make of a barrier.
-func remedy(o barrier.Outcome) string {
-	if o.Refusal != nil {
-		return "rewrite cannot change that: " + o.Refusal.Reason
-	}
-	if o.Removed && o.Semantics.Classes() != 0 {
+func remedy(p *plan.Plan, o plan.Outcome) string {
+	switch {
+	case o.Refusal != nil:
+		return cannotChange + o.Refusal.Reason
+	case o.FusedInto != 0:
+		if both := p.Outcome(o.FusedInto); both.Refusal != nil {
+			return cannotChange + "with the barrier beside it, it makes " + both.After.String() + ", and " + both.Refusal.Reason
+		}
 		return "rewrite fuses it into the barrier beside it"
-	} else if o.Removed {
+	case o.Removed:
 		return "rewrite removes it"
 	}
 	return "rewrite makes it " + o.After.Describe()
 }
 
-func describe(s barrier.Sync) string { return noun(s.Op()) + " " + s.Describe() }
+// operands is a barrier's, in the public form or the internal one.
+type operands interface {
+	Op() grammar.Op
+	Describe() string
+}
+
+func describe(s operands) string { return noun(s.Op()) + " " + s.Describe() }

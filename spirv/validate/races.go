@@ -7,6 +7,8 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
@@ -37,7 +39,7 @@ func dataRace(c *checker) {
 }
 
 func barrierTooWeak(c *checker) {
-	var plain, fixed map[int]barrier.Outcome
+	var plain, fixed *plan.Plan
 	for _, race := range c.ran().Races {
 		if race.Fault == races.NoBarrier {
 			continue
@@ -47,36 +49,23 @@ func barrierTooWeak(c *checker) {
 			if profile == barrier.Native { // It fuses nothing, but the default profile does.
 				profile = barrier.Portable
 			}
-			plain = c.outcomesAtRaces(c.plan(profile, false))
-			fixed = c.outcomesAtRaces(c.plan(c.opts.Profile, true))
+			plain, fixed = c.plan(profile, false), c.plan(c.opts.Profile, true)
 		}
-		b := plain[c.offset(race.Barrier)]
-		f := c.raceFinding(race, fmt.Sprintf("%s does not order the %s on %s%s: %s", describe(b.Sync), hazard(race), race.Variable, race.Element, lack(race)))
-		f.Help = c.curedBy(race, b, fixed[b.Offset])
-		if !c.reportAs(severityOf(race), b.Offset, f) {
+		b := plain.Outcome(race.Barrier)
+		const format = "%s does not order the %s on %s%s: %s"
+		message := fmt.Sprintf(format, describe(b.Before), hazard(race), race.Variable, race.Element, lack(race))
+		f := c.raceFinding(race, message)
+		f.Help = c.curedBy(race, b, fixed.Outcome(race.Barrier))
+		if !c.reportAs(severityOf(race), c.offset(race.Barrier), f) {
 			return
 		}
 	}
 }
 
-// outcomesAtRaces returns, by offset, what a plan makes of the barriers that races blame.
-func (c *checker) outcomesAtRaces(plan *barrier.Plan) map[int]barrier.Outcome {
-	outcomes := map[int]barrier.Outcome{}
-	for _, race := range c.ran().Races {
-		outcomes[c.offset(race.Barrier)] = barrier.Outcome{}
-	}
-	for o := range plan.Outcomes() {
-		if _, blamed := outcomes[o.Offset]; blamed {
-			outcomes[o.Offset] = o
-		}
-	}
-	return outcomes
-}
-
 // curedBy names the barrier that would do, and the way to get it, from what
 // rewrite makes of the present one without --fix-races and with it.
-func (c *checker) curedBy(race races.Race, plain, fixed barrier.Outcome) string {
-	needed := barrier.Sync{Execution: plain.Execution, Memory: spirv.Workgroup, Semantics: race.Needs}
+func (c *checker) curedBy(race races.Race, plain, fixed plan.Outcome) string {
+	needed := order.Sync{Execution: plain.Before.Execution, Memory: spirv.Workgroup, Semantics: race.Needs}
 	if race.Fault == races.SubgroupOnly {
 		needed.Execution = spirv.Workgroup
 	}
@@ -86,12 +75,17 @@ func (c *checker) curedBy(race races.Race, plain, fixed barrier.Outcome) string 
 	case plain.Refusal == nil && plain.After.Covers(needed):
 		return "rewrite makes it " + plain.After.Describe() + ", which does"
 	case !fixed.After.Covers(needed):
-		return c.analysis.Strengthened(plain.Sync, race.Needs, c.opts.Profile).Describe() +
+		return c.strengthened(plain.Before, race.Needs).Describe() +
 			" would do, where all invocations reach it; rewrite cannot safely make that change"
 	case fixed.Refusal != nil:
-		return fixed.After.Describe() + " would do, but " + fixed.Refusal.Reason + "; see rewrite --fix-races --profile native"
+		return fixed.After.Describe() + " would do, but " + fixed.Refusal.Reason +
+			"; see rewrite --fix-races --profile native"
 	}
 	return fixed.After.Describe() + " would do; see rewrite --fix-races"
+}
+
+func (c *checker) strengthened(s order.Sync, needs spirv.Semantics) order.Sync {
+	return plan.DialectOf(c.facts.Program()).Strengthened(s, needs, plan.Profile(c.opts.Profile))
 }
 
 func severityOf(race races.Race) Severity {
@@ -185,7 +179,7 @@ func (c *checker) whereABarrierBelongs(race races.Race) string {
 	case first.Source.Line != 0 && name(first) == name(second) && again == "":
 		return "use an atomic, or else split " + name(first) + " and put a barrier between its two accesses"
 	}
-	cure := c.analysis.Strengthened(barrier.Sync{}, race.Needs, c.opts.Profile)
+	cure := c.strengthened(order.Sync{}, race.Needs)
 	return fmt.Sprintf("a barrier belongs between %s and %s%s, where all invocations reach it; %s would do", name(first), name(second), again, cure.Describe())
 }
 

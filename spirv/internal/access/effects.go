@@ -1,6 +1,8 @@
 package access
 
 import (
+	"strings"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
@@ -18,8 +20,13 @@ const (
 	CoherentFlags
 	// ImageWrites: a write to a texel, or a pointer to one.
 	ImageWrites
+	// AliasedTexels: a read of a texel and a write to a buffer, in a module
+	// that declares aliases. The image may be a view of the buffer.
+	AliasedTexels
 	// Unseen: an instruction that is not understood, or code in another module.
 	Unseen
+	texelReads
+	bufferWrites
 
 	// HandOff is any means by which one workgroup could tell another that
 	// data is ready. A shader without any is called closed.
@@ -49,6 +56,9 @@ func (t *Table) findEffects() {
 			if op := in.Op(); op == grammar.OpImageTexelPointer || op == grammar.OpUntypedImageTexelPointerEXT {
 				t.effects[f] |= ImageWrites
 			}
+			if readsTexels(in.Op()) {
+				t.effects[f] |= texelReads
+			}
 			list = t.Append(list[:0], in)
 			for _, a := range list {
 				t.effects[f] |= t.effect(a)
@@ -57,7 +67,20 @@ func (t *Table) findEffects() {
 	}
 	// Up to the roots of the call graph, then down to all that they reach.
 	program.SpreadUp(t.p, t.effects)
+	const both = texelReads | bufferWrites
+	for f, effects := range t.effects {
+		if effects&both == both && t.p.Decorated().Is(program.Aliased) {
+			t.effects[f] |= AliasedTexels
+		}
+	}
 	program.SpreadDown(t.p, t.effects)
+}
+
+// readsTexels counts sampling too, since a sampled image can be an alias like any other.
+func readsTexels(op grammar.Op) bool {
+	name := op.String()
+	return op.Class() == grammar.ClassImage && op != grammar.OpImageWrite && op != grammar.OpImage &&
+		op != grammar.OpSampledImage && !strings.HasPrefix(name, "OpImageQuery")
 }
 
 func (t *Table) effect(a Access) (e Effects) {
@@ -73,6 +96,9 @@ func (t *Table) effect(a Access) (e Effects) {
 	}
 	if a.Classes == spirv.ImageMemory && a.Mode.Is(Write) {
 		e |= ImageWrites
+	}
+	if a.Classes == spirv.UniformMemory && a.Mode.Is(Write) {
+		e |= bufferWrites
 	}
 	return e
 }

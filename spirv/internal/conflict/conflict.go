@@ -23,6 +23,7 @@ import (
 type Barrier struct {
 	At     spirv.Index
 	Absent bool
+	Fence  bool
 	Waits  bool // for the whole workgroup
 	// Complete: it both releases and acquires its classes, for the whole workgroup.
 	Complete      bool
@@ -43,7 +44,7 @@ type Need struct {
 // Buffers and images are one group: they may alias, and a flag in the one may
 // publish the other. Beyond sharedGroups, Workgroup variables share groups.
 const (
-	sharedGroups = 26
+	sharedGroups = 24
 	deviceGroup  = sharedGroups
 	outputGroup  = sharedGroups + 1
 	// The same again, but cleared by any barrier that waits. They show what a
@@ -61,6 +62,13 @@ const (
 	outputBits interval.Bits = 3 << (2 * outputGroup)
 	memoryBits               = sharedBits | deviceBits | outputBits
 
+	// parting is a branch at which invocations may go different ways.
+	parting interval.Bits = 1 << 59
+	// grouped is an operation whose result depends on who takes part in it. A
+	// barrier ahead of it may be what brings the invocations together again.
+	grouped interval.Bits = 1 << 60
+	// clock is a read of one, which a barrier keeps in its place.
+	clock interval.Bits = 1 << 61
 	// partial is a fence or the like, which may need a barrier near it to do its waiting.
 	partial interval.Bits = 1 << 62
 	// broadcast is a load that a branch depends on, and that is uniform thanks to its barriers.
@@ -106,7 +114,7 @@ func New(in uniform.Input, barriers []Barrier) *Finder {
 		// To launch the next stage, or to return to a calling shader, is a hand-off.
 		f.outside, f.handOff = deviceBits, true
 	}
-	broadcasts := uniform.Analyze(in, uniform.Branches, in.Graph.Branches()).Broadcasts
+	branches := uniform.Analyze(in, uniform.Branches, in.Graph.Branches())
 	var list []access.Access
 	for inst := range p.Range(p.Globals, spirv.Index(p.Len())) {
 		e := interval.Event{At: inst.Index()}
@@ -118,11 +126,20 @@ func New(in uniform.Input, barriers []Barrier) *Finder {
 		for _, a := range list {
 			e.Set |= f.bits(a)
 		}
-		if _, ok := slices.BinarySearch(broadcasts, e.At); ok {
+		if _, ok := slices.BinarySearch(branches.Broadcasts, e.At); ok {
 			e.Set |= broadcast
 		}
 		if orders(inst) {
 			e.Set |= partial
+		}
+		if i, ok := slices.BinarySearch(branches.Sites, e.At); ok && branches.Verdicts[i] != uniform.Uniform {
+			e.Set |= parting
+		}
+		if access.Grouped(inst) {
+			e.Set |= grouped
+		}
+		if access.ReadsClock(inst) {
+			e.Set |= clock
 		}
 		if e.Set != 0 {
 			f.events = append(f.events, e)
@@ -159,7 +176,8 @@ func (f *Finder) bits(a access.Access) (bits interval.Bits) {
 	mode := reads
 	// Reading a flag is an event that later reads depend on, so it conflicts with them too.
 	flag := a.Classes&access.DeviceMemory != 0 && f.table.Signals(a)
-	if f.handOff = f.handOff || flag; flag || a.Mode.Is(access.Write) {
+	f.handOff = f.handOff || flag
+	if flag || a.Mode.Is(access.Write) {
 		mode |= writes
 	}
 	for _, k := range kinds {
@@ -174,7 +192,8 @@ func (f *Finder) bits(a access.Access) (bits interval.Bits) {
 		}
 	}
 	// An instruction that is not understood may be half of a barrier.
-	if bits &= mode; a.Classes == access.AllMemory {
+	bits &= mode
+	if a.Classes == access.AllMemory {
 		bits |= partial
 	}
 	return bits
@@ -241,12 +260,13 @@ func (f *Finder) inUse() spirv.Semantics {
 }
 
 func (f *Finder) need(b Barrier, before, after interval.Bits) (n Need) {
+	n.Itself = (before|after)&clock != 0 || before&parting != 0 && after&grouped != 0 && !b.Fence
 	// A fence can pair with any access as a flag, even in a branch that it has
 	// no path to. So it is needless only with no access at all on one side.
 	// Other fences do not count: whatever they order shows here too.
 	if !b.Waits || !b.Complete {
 		if before&memoryBits == 0 || after&memoryBits == 0 {
-			return Need{}
+			return n
 		}
 		return Need{b.Classes, true}
 	}

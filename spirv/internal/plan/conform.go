@@ -111,9 +111,9 @@ func (p *Plan) kindInProfile(d *draft, s order.Sync) error {
 
 func (p *Plan) coverPortably(d *draft, s order.Sync) (covering, error) {
 	reason := "the weakest portable form that covers it"
-	// Without a texel write there is nothing to order within the shader, and
+	// Without a write to a texel, by any name, there is nothing to order within the shader, and
 	// without a hand-off it cannot pass on another shader's writes.
-	if s.Semantics&spirv.ImageMemory != 0 && !p.effects(d).Is(access.HandOff|access.ImageWrites) {
+	if s.Semantics&spirv.ImageMemory != 0 && !p.effects(d).Is(access.HandOff|access.ImageWrites|access.AliasedTexels) {
 		s.Semantics &^= spirv.ImageMemory
 		reason += "; ImageMemory goes, as the shader writes no image"
 	}

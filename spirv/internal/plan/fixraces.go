@@ -21,31 +21,32 @@ func (p *Plan) FixRaces(opts races.Options) {
 			continue
 		}
 		for _, at := range append([]spirv.Index{race.Barrier}, race.Alike...) {
-			if d, to := p.cure(race, at); d != nil {
+			d := p.draftAt(at)
+			if to, ok := p.cure(d, race); ok {
 				p.change(d, to, "a run shows a race on "+race.Variable+" across it")
 			}
 		}
 	}
 }
 
-// cure returns a barrier that a race crosses and what it should be, or nil if it must stay.
-func (p *Plan) cure(race races.Race, at spirv.Index) (*draft, order.Sync) {
-	d := p.draftAt(at)
+// cure returns what a barrier that a race crosses should be, unless it must stay.
+func (p *Plan) cure(d *draft, race races.Race) (to order.Sync, ok bool) {
 	if d == nil || d.removed || p.understood(d.Sync) != nil {
-		return nil, order.Sync{}
+		return to, false
 	}
-	to := d.Join(order.Sync{Memory: spirv.Workgroup, Semantics: race.Needs})
+	needs := order.Sync{Memory: spirv.Workgroup, Semantics: race.Needs}
+	to = p.meant(d).Join(needs)
 	// A subgroup barrier that parts two invocations of one subgroup may stay one.
-	if race.Fault == races.SubgroupOnly {
-		if d.promotable() && p.promotion(d) != nil {
-			return nil, order.Sync{}
+	if race.Fault == races.SubgroupOnly && d.promotable() {
+		if _, err := p.promotion(d, d.Sync); err != nil {
+			return to, false
 		}
-		to = promoted(to)
+		var err error
+		if to, err = p.avoidQueueFamily(d, promoted(to)); err != nil {
+			return to, false
+		}
 	}
-	if d.Covers(to) || len(p.violations(d, to)) > 0 {
-		return nil, order.Sync{}
-	}
-	return d, to
+	return to, !d.Covers(to) && len(p.violations(d, to)) == 0
 }
 
 // Strengthened returns the weakest workgroup barrier that covers s and has

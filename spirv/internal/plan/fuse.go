@@ -2,6 +2,7 @@ package plan
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -48,6 +49,7 @@ func (p *Plan) fuseAlong(start, step int) {
 				}
 				break
 			}
+			d.into = target.At
 			p.remove(d, "fused into the barrier beside it")
 			if joined != target.Sync {
 				p.change(target, joined, "takes over the fence beside it")
@@ -82,7 +84,7 @@ func (g *gap) extend(p *Plan, first, end spirv.Index) {
 			op == grammar.OpImageRead, op == grammar.OpImageWrite:
 			list = table.Append(list[:0], in)
 			for _, a := range list {
-				g.flag = g.flag || a.Classes&access.DeviceMemory != 0 && table.Signals(a)
+				g.flag = g.flag || table.Signals(a) || a.Mode.Is(access.Volatile)
 				if !a.Constant() {
 					g.touched |= a.Classes
 				}
@@ -117,9 +119,13 @@ func (p *Plan) fused(fence, target *draft, between gap) (order.Sync, error) {
 		return order.Sync{}, errors.New("fusing this one could lose what MakeAvailable and MakeVisible " +
 			"pass on beyond the workgroup")
 	}
-	joined := target.WithOrder().Join(fence.WithOrder())
+	joined := p.meant(target).Join(p.meant(fence))
 	if target.Covers(joined) {
 		return target.Sync, nil
+	}
+	joined, err := p.avoidQueueFamily(target, joined)
+	if err != nil {
+		return order.Sync{}, fmt.Errorf("to fuse this one, %w", err)
 	}
 	if len(p.violations(target, joined)) > 0 {
 		return order.Sync{}, errors.New("the barrier beside this one would not be legal with its operands")

@@ -51,11 +51,56 @@ func (p *Plan) understood(s order.Sync) error {
 // effects returns those of every shader that reaches d.
 func (p *Plan) effects(d *draft) access.Effects { return p.facts.Accesses().Around(d.Func) }
 
+// closed reports whether no shader that reaches d can hand data to another
+// workgroup or stage, so that no memory scope beyond Workgroup matters there.
+func (p *Plan) closed(d *draft) bool {
+	_, otherStage := Portable.Excludes(p.program.Stages(d.Func))
+	return !otherStage && !p.effects(d).Is(access.HandOff)
+}
+
+var errQueueFamily = errors.New("it would take a workgroup barrier of QueueFamily scope, which some drivers drop, " +
+	"and the module does not declare VulkanMemoryModelDeviceScope")
+
+// avoidQueueFamily returns a barrier that can stand for s in the place of d,
+// with another memory scope unless d is a workgroup barrier that has that one.
+// Mesa 22.3's lavapipe does not even wait at such a barrier.
+func (p *Plan) avoidQueueFamily(d *draft, s order.Sync) (order.Sync, error) {
+	switch {
+	case s.Memory != spirv.QueueFamily, d.Memory == spirv.QueueFamily && d.WaitsFor(spirv.Workgroup):
+	case s.Normal().Memory != spirv.QueueFamily:
+		s.Memory = spirv.Workgroup
+	case p.dialect.device == spirv.Device || p.closed(d):
+		s.Memory = p.dialect.device
+	case !p.weakens:
+		return s, errQueueFamily
+	}
+	return s, nil
+}
+
+// meant returns the ordering that d is relied on for, which anything that
+// replaces it has to keep: its own, and that of workgroup memory if it would
+// come to order that when left to itself. Old glslang's barrier() was 2/1/0,
+// and drivers still take that to order workgroup memory.
+func (p *Plan) meant(d *draft) order.Sync {
+	s := d.WithOrder()
+	ordersShared := s.WaitsFor(spirv.Workgroup) && s.Memory == spirv.Device && s.OrdersNothing()
+	if alone := promoted(s); !p.allows(alone) {
+		c, err := p.cover(d, alone)
+		ordersShared = ordersShared || err == nil && c.Semantics&^s.Semantics&spirv.WorkgroupMemory != 0
+	}
+	if ordersShared {
+		return s.Join(WorkgroupForm.Sync(spirv.Workgroup))
+	}
+	return s
+}
+
 func explainEffects(e access.Effects) string {
 	const handsOver = ", through which workgroups can hand data over"
 	switch {
 	case e.Is(access.ImageWrites):
 		return "the shader writes one"
+	case e.Is(access.AliasedTexels):
+		return "the shader reads one that may be an alias of a buffer that it writes"
 	case e.Is(access.DeviceAtomics):
 		return "the shader has an atomic on a buffer or an image" + handsOver
 	case e.Is(access.CoherentFlags):

@@ -88,6 +88,7 @@ func (p *Plan) Settle(opts Options, apply func(*Plan) (*facts.Cache, error)) (*P
 // round runs each pass once, and reports whether any decided anything.
 func (p *Plan) round(opts Options) bool {
 	before := p.decisions
+	p.weakens = p.profile == WGSL && opts.AllowWeaken
 	for _, pass := range passes {
 		if pass.when(p, opts) {
 			p.pass = pass.name

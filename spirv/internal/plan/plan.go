@@ -23,6 +23,8 @@ type Plan struct {
 	profile Profile
 	dialect Dialect
 	openCL  bool
+	// weakens is set if Conform is going to narrow every memory scope to Workgroup.
+	weakens bool
 	drafts  []draft // in module order
 
 	record    func(*program.Program, Decision)
@@ -39,6 +41,7 @@ type draft struct {
 	program.Site
 	order.Sync
 	removed bool
+	into    spirv.Index // the barrier that a fence was fused into, or 0
 }
 
 // Decision is one pass's change to one instruction.
@@ -55,6 +58,7 @@ type Outcome struct {
 	program.Site
 	Before, After order.Sync
 	Removed       bool
+	FusedInto     spirv.Index // 0 unless it is a fence that a barrier took over
 	// Refusal is set by [Plan.Conform] if the barrier ends up outside the profile.
 	Refusal *Refusal
 }
@@ -106,11 +110,12 @@ func (p *Plan) Outcome(at spirv.Index) Outcome { return p.outcome(p.draftAt(at))
 
 func (p *Plan) outcome(d *draft) Outcome {
 	return Outcome{
-		Site:    d.Site,
-		Before:  order.Read(p.program.Inst(d.At)),
-		After:   d.Sync,
-		Removed: d.removed,
-		Refusal: p.refusals[d.At],
+		Site:      d.Site,
+		Before:    order.Read(p.program.Inst(d.At)),
+		After:     d.Sync,
+		Removed:   d.removed,
+		FusedInto: d.into,
+		Refusal:   p.refusals[d.At],
 	}
 }
 

@@ -81,8 +81,9 @@ func (f Form) Sync(device spirv.Scope) order.Sync {
 
 // Dialect is how one module writes the forms.
 type Dialect struct {
-	// device is Device, or QueueFamily where the Vulkan memory model is used
-	// without the capability for Device. That is what Device meant before the model.
+	// device is Device, or Workgroup where the Vulkan memory model is used
+	// without the capability for Device. The storage forms may then have
+	// QueueFamily too, which is what Device meant before the model.
 	device spirv.Scope
 	// extra holds the bits that a form may carry besides its own.
 	extra spirv.Semantics
@@ -96,14 +97,22 @@ func DialectOf(p *program.Program) Dialect {
 	case p.Has(grammar.CapabilityVulkanMemoryModelDeviceScope):
 		return Dialect{spirv.Device, order.MakeBits}
 	}
-	return Dialect{spirv.QueueFamily, order.MakeBits}
+	return Dialect{spirv.Workgroup, order.MakeBits}
+}
+
+// storageScope returns the memory scope of the storage forms that come nearest to s.
+func (d Dialect) storageScope(s order.Sync) spirv.Scope {
+	if d.device != spirv.Device && s.Memory == spirv.QueueFamily {
+		return spirv.QueueFamily
+	}
+	return d.device
 }
 
 // Form returns the one that a barrier is, if any.
 func (d Dialect) Form(s order.Sync) Form {
 	s.Semantics &^= d.extra
 	for f := WorkgroupForm; f <= StorageWorkgroupForm; f++ {
-		if s == f.Sync(d.device) {
+		if s == f.Sync(d.storageScope(s)) {
 			return f
 		}
 	}
@@ -113,7 +122,7 @@ func (d Dialect) Form(s order.Sync) Form {
 // weakestCover returns the weakest form that covers s.
 func (d Dialect) weakestCover(s order.Sync) (form order.Sync, found bool) {
 	for f := WorkgroupForm; f <= StorageWorkgroupForm; f++ {
-		form = f.Sync(d.device)
+		form = f.Sync(d.storageScope(s))
 		form.Semantics |= s.Semantics & d.extra
 		if form.Covers(s) {
 			return form, true

@@ -21,8 +21,11 @@ import (
 // barrier; and none can be spinning on something that another does after it.
 func (p *Plan) Promote() {
 	for d := range p.remaining() {
-		if d.promotable() && p.promotion(d) == nil {
-			p.change(d, promoted(d.Sync), "all invocations are proved to reach it together")
+		if !d.promotable() {
+			continue
+		}
+		if to, err := p.promotion(d, d.Sync); err == nil {
+			p.change(d, to, "all invocations are proved to reach it together")
 		}
 	}
 }
@@ -39,17 +42,37 @@ func promoted(s order.Sync) order.Sync {
 
 // promotionHint ends the refusal of a fence or a subgroup barrier.
 func (p *Plan) promotionHint(d *draft) string {
-	if err := p.promotion(d); err != nil {
+	to, err := p.promotion(d, d.Sync)
+	if err != nil {
 		return "it cannot become a workgroup barrier, as " + err.Error()
 	}
-	if c, err := p.cover(d, promoted(d.Sync)); err == nil && c.givenUp != "" {
+	if c, err := p.cover(d, to); err == nil && c.givenUp != "" {
 		return "--promote with --allow-weaken makes it a workgroup barrier, and gives up " + c.givenUp
 	}
 	return "--promote makes it a workgroup barrier"
 }
 
-// promotion returns why d cannot become a workgroup barrier of the profile, or nil.
-func (p *Plan) promotion(d *draft) error {
+// promotion returns the workgroup barrier that covers s in the place of d, or
+// why the profile can have none there.
+func (p *Plan) promotion(d *draft, s order.Sync) (order.Sync, error) {
+	if err := p.canWait(d); err != nil {
+		return s, err
+	}
+	to, err := p.avoidQueueFamily(d, promoted(s))
+	if err != nil {
+		return s, err
+	}
+	if violations := p.violations(d, to); len(violations) > 0 {
+		return s, errors.New(violations[0].Message)
+	}
+	if !p.allows(to) {
+		_, err = p.cover(d, to)
+	}
+	return to, err
+}
+
+// canWait returns why the whole workgroup cannot wait at d, or nil.
+func (p *Plan) canWait(d *draft) error {
 	if err := p.understood(d.Sync); err != nil {
 		return err
 	}
@@ -65,18 +88,7 @@ func (p *Plan) promotion(d *draft) error {
 	if p.promotions == nil {
 		p.findPromotions()
 	}
-	if err := p.promotions[d.At]; err != nil {
-		return err
-	}
-	to := promoted(d.Sync)
-	if violations := p.violations(d, to); len(violations) > 0 {
-		return errors.New(violations[0].Message)
-	}
-	if p.allows(to) {
-		return nil
-	}
-	_, err := p.cover(d, to)
-	return err
+	return p.promotions[d.At]
 }
 
 // findPromotions records why the workgroup cannot wait at each candidate, where it cannot.

@@ -60,6 +60,7 @@ func (pr *pruner) describe(d *draft) conflict.Barrier {
 	return conflict.Barrier{
 		At:       d.At,
 		Absent:   d.removed,
+		Fence:    d.Fence,
 		Classes:  classes,
 		Make:     d.Semantics & order.MakeBits,
 		Waits:    d.WaitsFor(spirv.Workgroup) && !pr.divergent(d),

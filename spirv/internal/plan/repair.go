@@ -69,15 +69,16 @@ var repairs = []repair{
 		},
 	},
 	{
-		// Before the Vulkan memory model, Device meant what QueueFamily does
-		// in it. Narrowing loses nothing unless there is a hand-off.
-		"this is the widest memory scope that the module can have",
+		// Narrowing loses nothing unless there is a hand-off.
+		"the module cannot have that memory scope, and this one orders as much for this shader",
 		func(p *Plan, d *draft, s order.Sync) order.Sync {
 			to := s
 			to.Memory = p.dialect.device
 			unavailable := s.Memory == spirv.CrossDevice || s.Memory == spirv.Device ||
 				s.Memory == spirv.QueueFamily && !p.program.VulkanModel()
-			if unavailable && (to.Covers(s) || !p.effects(d).Is(access.HandOff)) {
+			// The next stage of a pipeline is on this device, but not in this workgroup.
+			harmless := p.closed(d) || to.Memory == spirv.Device && !p.effects(d).Is(access.HandOff)
+			if unavailable && (to.Covers(s) || harmless) {
 				return to
 			}
 			return s

@@ -93,7 +93,7 @@ func decoration(kind grammar.Decoration, value uint32) Decorations {
 		return Decorations{Flags: NonWritable}
 	case grammar.DecorationCoherent, grammar.DecorationVolatile:
 		return Decorations{Flags: Coherent}
-	case grammar.DecorationAliased:
+	case grammar.DecorationAliased, grammar.DecorationAliasedPointer:
 		return Decorations{Flags: Aliased}
 	case grammar.DecorationLinkageAttributes:
 		return Decorations{Flags: Linked}

@@ -74,7 +74,7 @@ type Program struct {
 	decorations      map[target]Decorations
 	decorated        Flags
 	modes            map[FuncID]modes
-	builtInSize      spirv.Inst
+	builtInSize      *[3]Extent
 }
 
 // New indexes a module.

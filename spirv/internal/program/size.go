@@ -22,21 +22,52 @@ type modes struct {
 
 // WorkgroupSize returns an entry function's: from the WorkgroupSize built-in,
 // which overrides the execution modes, or else from LocalSize or LocalSizeId.
+//
+// Linking leaves the built-in of each module, and nothing says which entry
+// point one was meant for. Along an axis on which the candidates disagree, the
+// extent is zero.
 func (p *Program) WorkgroupSize(entry FuncID) [3]Extent {
 	p.findModes()
-	if !p.builtInSize.Exists() {
-		return p.modes[entry].size
+	declared := p.modes[entry].size
+	if p.builtInSize == nil {
+		return declared
 	}
-	var size [3]Extent
-	for i := range size {
-		switch p.builtInSize.Op() {
-		case grammar.OpConstantComposite, grammar.OpSpecConstantComposite:
-			size[i] = extentOf(p.builtInSize.Def(2 + i))
-		default:
-			size[i].From = p.builtInSize.Result()
+	size := *p.builtInSize
+	for axis, own := range declared {
+		if len(p.Entries) > 1 && own != (Extent{}) && p.defaultOf(own) != p.defaultOf(size[axis]) {
+			size[axis] = Extent{}
 		}
 	}
 	return size
+}
+
+// defaultOf returns an extent's size if nothing is specialized, or 0 if that takes an operation.
+func (p *Program) defaultOf(e Extent) uint32 {
+	if from := p.Def(e.From); from.Op() == grammar.OpSpecConstant {
+		return from.Arg(2)
+	}
+	return e.Size
+}
+
+// addBuiltInSize takes a constant that is decorated as WorkgroupSize.
+func (p *Program) addBuiltInSize(constant spirv.Inst) {
+	var size [3]Extent
+	for axis := range size {
+		switch constant.Op() {
+		case grammar.OpConstantComposite, grammar.OpSpecConstantComposite:
+			size[axis] = extentOf(constant.Def(2 + axis))
+		default:
+			size[axis].From = constant.Result()
+		}
+	}
+	if p.builtInSize == nil {
+		p.builtInSize = &size
+	}
+	for axis, known := range p.builtInSize {
+		if known != size[axis] && (known.Size == 0 || known.Size != size[axis].Size) {
+			p.builtInSize[axis] = Extent{}
+		}
+	}
 }
 
 // MaximallyReconverges reports whether an entry function asks for that.
@@ -55,12 +86,19 @@ func (p *Program) findModes() {
 		return
 	}
 	p.modes = map[FuncID]modes{}
+	sizes := map[spirv.ID]bool{} // what is decorated as WorkgroupSize
 	for in := range p.Range(0, p.Globals) {
 		switch op := in.Op(); {
 		case op == grammar.OpDecorate && grammar.Decoration(in.Arg(1)) == grammar.DecorationBuiltIn:
-			if target := in.Def(0); grammar.BuiltIn(in.Arg(2)) == grammar.BuiltInWorkgroupSize && target.Op().Class() == grammar.ClassConstantCreation {
-				p.builtInSize = target
+			if grammar.BuiltIn(in.Arg(2)) == grammar.BuiltInWorkgroupSize {
+				sizes[in.ID(0)] = true
 			}
+		case op == grammar.OpGroupDecorate && sizes[in.ID(0)]:
+			for _, target := range in.Args()[1:] {
+				sizes[spirv.ID(target)] = true
+			}
+		case op.Class() == grammar.ClassConstantCreation && sizes[in.Result()]:
+			p.addBuiltInSize(in)
 		case op == grammar.OpExecutionMode || op == grammar.OpExecutionModeId:
 			f := p.Func(in.ID(0))
 			m := p.modes[f]

@@ -63,11 +63,7 @@ func (b *builder) impure(in spirv.Inst) {
 // crossLane reports whether an extended instruction, though it touches no
 // memory, looks at the clock or at which invocation is running.
 func crossLane(in spirv.Inst) bool {
-	if in.Op() != grammar.OpExtInst {
-		return false
-	}
-	ext, _ := in.ExtSet().Instruction(in.Arg(3))
-	return in.ExtSet().String() == "SPV_AMD_shader_ballot" || ext.Name == "TimeAMD"
+	return in.Op() == grammar.OpExtInst && (access.Grouped(in) || access.ReadsClock(in))
 }
 
 // wholeWorkgroup reports whether an instruction hands one result to the whole

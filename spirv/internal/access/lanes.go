@@ -1,0 +1,34 @@
+package access
+
+import (
+	"strings"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+)
+
+// Grouped reports whether what an instruction does depends on which other
+// invocations run it at the same time.
+func Grouped(in spirv.Inst) bool {
+	op := in.Op()
+	switch op.Class() {
+	case grammar.ClassNonUniform, grammar.ClassGroup, grammar.ClassDerivative:
+		return true
+	case grammar.ClassImage:
+		return op == grammar.OpImageQueryLod || strings.Contains(op.String(), "ImplicitLod")
+	case grammar.ClassExtension:
+		return in.ExtSet().String() == "SPV_AMD_shader_ballot"
+	}
+	name := op.String()
+	return strings.HasPrefix(name, "OpCooperativeMatrix") || strings.HasPrefix(name, "OpSubgroup") ||
+		strings.HasPrefix(name, "OpGroup")
+}
+
+// ReadsClock reports whether an instruction tells the time.
+func ReadsClock(in spirv.Inst) bool {
+	if in.Op() != grammar.OpExtInst {
+		return in.Op() == grammar.OpReadClockKHR
+	}
+	ext, _ := in.ExtSet().Instruction(in.Arg(3))
+	return ext.Name == "TimeAMD"
+}
