@@ -71,6 +71,17 @@ var racePairs = []racePair{
 	{name: "vector lanes", source: "shared uvec2 v; --- if (t == 0) v.x = 1;\nif (t == 1) v.«x¦y» = 2;", want: certain + `write after write on v\.x`},
 	{name: "one binding", source: "layout(binding = 0) buffer Wide { uvec2 wide[]; }; --- data[«t¦2 * t»] = t;\nsink[t] = wide[t].x;", want: certain + `read after write`},
 	{name: "explicit layouts", source: "shared A { uint a[128]; }; shared B { uvec2 b[64]; }; --- a[«t¦2 * t»] = t;\nsink[t] = b[t].x;", want: certain + `read after write`},
+	{name: "behind many reads of its own", source: "uint x = a[t ^ 1]; «¦barrier();»\n" + strings.Repeat("x += a[t];\n", 30) + "a[t] = x;", want: certain + `write after read`},
+	{name: "behind many reads by others", source: "uint x = 0; if (t == 0) x = flag; «¦barrier();»\n if (t == 9) {" + strings.Repeat("x += flag;\n", 30) + "flag = x; }", want: certain + `write after read`},
+	{name: "one reader of many has no fence", source: "uint x = data[0]; if (t != «5¦64») memoryBarrierBuffer(); barrier(); memoryBarrierBuffer(); if (t == 63) data[0] = x;", want: `barrier-too-weak: .*invocation \(5,`},
+	{name: "far descriptor", source: "layout(binding = 4) buffer C { uint x; } c[70000]; --- c[69000 + t «/ 2¦»].x = t;", want: certain + `.*c\[69000\]\.x`},
+	{name: "beyond a buffer's array", source: "layout(binding = 4) buffer C { uint few[«1¦64»]; }; --- few[t] = t;", want: gaveUp + `.*out of range`},
+	{name: "last component of a texel", source: "layout(binding = 4, rgba8) uniform image2D im; --- imageStore(im, ivec2(«0¦t»), vec4(0, 0, 0, t & 1));", want: certain},
+	{name: "component that the format lacks", source: "imageStore(image, ivec2(«0¦t»), uvec4(1, t, t, t));", want: chosen + `.*same value`},
+	{name: "before the first texel", source: "imageStore(image, ivec2(«0¦-1», 3), uvec4(t));", want: certain},
+	{name: "after the last texel", source: "imageStore(image, imageSize(image) «- 1¦», uvec4(t));", want: `data-race`},
+	{name: "second trip of a long loop", source: `for (uint k = 0; k + 1 < n; k++) { a[t] = k; barrier();
+		uint x = 0; for (uint i = 0; i < 3000; i++) x += i * k; sink[t] = x + a[t ^ 1]; «¦barrier();» }`, want: `data-race: write after read`},
 
 	{name: "wrong class", source: "data[t] = t; «barrier()¦SYNC(Workgroup, Workgroup, Buffer, 0)»; sink[t] = data[t ^ 1];", want: weak + `.*do not cover UniformMemory.*would do`},
 	{name: "subgroup barrier", source: "a[t] = t; subgroupBarrier(); sink[t] = a[t ^ «32¦1»];", want: weak + `.*only for a subgroup`},

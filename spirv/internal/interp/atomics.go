@@ -3,6 +3,7 @@ package interp
 import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
 
@@ -25,12 +26,13 @@ func (c *compiler) atomic(in spirv.Inst) bool {
 	}
 	scope, _ := syncrules.Value(in.Def(first + 1))
 	semantics, _ := syncrules.Value(in.Def(first + 2))
-	sync := &Sync{At: in.Index(), Memory: spirv.Scope(scope), Semantics: spirv.Semantics(semantics)}
-	reading, writing, target, missing := c.site(in, false), c.site(in, true), c.register(def), unknown(in.Index())
-	if combine != nil {
-		c.noteWrite(def)
+	sync := &Sync{in.Index(), order.Sync{Fence: true, Memory: spirv.Scope(scope), Semantics: spirv.Semantics(semantics)}}
+	if sync.Semantics.Order() != 0 {
+		c.Syncs = append(c.Syncs, sync)
 	}
-	c.closure(in, syncCost, func(r *Run, inv *invocation) {
+	reading, writing := c.site(in, def, false), c.site(in, def, combine != nil)
+	target, missing := c.register(def), unknown(in.Index())
+	c.access(writing, syncCost, func(r *Run, inv *invocation) {
 		p, value, stores := inv.regs[target], inv.regs[operand], combine != nil
 		if dst != 0 {
 			old := r.read(inv, reading, p, l)

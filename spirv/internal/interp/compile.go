@@ -14,8 +14,12 @@ import (
 const (
 	maxInvocations = 4096
 	maxObjects     = 1 << 19
-	maxSlots       = 16 << 20 // in the registers of all invocations
-	maxWork        = 8 << 20  // of compiling, beyond what is in proportion to the module
+	// maxBytes bounds what a run and its observer keep. With the collector's
+	// slack that is under 256 MiB.
+	maxBytes  = 104 << 20
+	slotBytes = 16
+	maxSlots  = 88 << 20 / slotBytes // in the registers of all invocations
+	maxWork   = 1 << 20              // of compiling, beyond what is in proportion to the module
 )
 
 // register is a place in an invocation's registers. A value takes one for each scalar.
@@ -37,6 +41,7 @@ const (
 	opBinary
 	opCompare // a binary operation whose operands hint at inputs to try
 	opClosure
+	opAccess // a closure with a site
 	opJump
 	opBranch
 	opSwitch
@@ -57,6 +62,7 @@ type op struct {
 	fn         scalarFunc
 	closure    func(*Run, *invocation)
 	wait       *wait
+	site       *Site
 }
 
 // Shader is an entry point that is ready to run, with its specialization
@@ -68,6 +74,8 @@ type Shader struct {
 	Subgroups bool
 	// Barriers lists the control barriers in its call tree.
 	Barriers []spirv.Index
+	// Syncs lists those, its fences, and its atomics that order memory.
+	Syncs []*Sync
 	// Cost is the work of compiling it, in steps.
 	Cost int64
 
@@ -80,6 +88,11 @@ type Shader struct {
 	template []slot // the registers at the start
 	builtIns []builtIn
 	objects  []*object
+	objectOf map[spirv.ID]*object
+	sites    []*Site
+	loops    []loop
+	// The classes with an access that no barrier orders, and with one that takes Make bits to.
+	private, incoherent spirv.Semantics
 	// cellShift is the logarithm of the size of the module's smallest scalar.
 	cellShift uint8
 	// anyWritten is set if it writes through a pointer that could be to any object.
@@ -103,7 +116,6 @@ type compiler struct {
 	// variables holds the registers of each private variable.
 	variables map[spirv.Index]register
 	bindings  map[[2]uint32]*object
-	objectOf  map[spirv.ID]*object
 	pending   []program.FuncID
 	flow
 }
@@ -114,12 +126,11 @@ func Compile(p *program.Program, g *cfg.Graph, accesses *access.Table, entry pro
 	c := &compiler{
 		Shader: &Shader{
 			p: p, g: g, entry: entry.Func, starts: map[program.FuncID]address{},
-			template: make([]slot, 1), objects: make([]*object, 1), cellShift: 2,
+			template: make([]slot, 1), objects: make([]*object, 1), cellShift: 2, objectOf: map[spirv.ID]*object{},
 		},
 		accesses: accesses, spec: spec,
 		shapes: map[spirv.Index]*shape{}, leafLists: map[*shape][]leaf{}, registers: map[spirv.Index]register{},
 		pointees: map[spirv.Index]*shape{}, variables: map[spirv.Index]register{}, bindings: map[[2]uint32]*object{},
-		objectOf: map[spirv.ID]*object{},
 	}
 	for in := range p.Range(0, p.Globals) {
 		c.declare(in)
@@ -134,6 +145,7 @@ func Compile(p *program.Program, g *cfg.Graph, accesses *access.Table, entry pro
 			o.edge = int32(c.starts[program.FuncID(o.edge)])
 		}
 	}
+	c.sumUpSites()
 	if c.failure == nil && len(c.template)*c.Invocations() > maxSlots {
 		c.fail(entry.At, "its %d invocations have %d scalars of values and private variables each, which is too many to run", c.Invocations(), len(c.template))
 	}
@@ -186,7 +198,8 @@ const opWork = 16
 
 // spend accounts for work that the module's size does not bound.
 func (c *compiler) spend(work int64) bool {
-	if c.Cost += work; c.Cost > maxWork {
+	c.Cost += work
+	if c.Cost > maxWork+2*int64(c.p.Len()) {
 		c.fail(c.p.Functions[c.entry].First, "it has values or private variables that are too large to run")
 	}
 	return c.failure == nil

@@ -21,8 +21,7 @@ func (c *compiler) cooperative(in spirv.Inst) bool {
 		})
 	case grammar.OpCooperativeMatrixStoreKHR, grammar.OpCooperativeMatrixStoreNV:
 		dst := c.register(in.Def(0))
-		c.noteWrite(in.Def(0))
-		c.closure(in, syncCost, func(r *Run, inv *invocation) {
+		c.access(c.site(in, in.Def(0), true), syncCost, func(r *Run, inv *invocation) {
 			if o := r.object(Address(inv.regs[dst].bits)); o != nil {
 				r.losses[o] = loss{r.losses[o].count + 1, in.Index()}
 				r.note(obstacle)

@@ -46,6 +46,9 @@ func (r *Run) execute(inv *invocation, limit int64) {
 				}
 				regs[o.dst+k] = result
 			}
+		case opAccess:
+			r.cover(r.mark(inv.pc-1, accessed))
+			fallthrough
 		case opClosure:
 			if o.closure(r, inv); inv.state != running {
 				return
@@ -107,10 +110,7 @@ func (r *Run) branch(inv *invocation, o *op) {
 			way--
 		}
 	}
-	if !r.Taken[way] {
-		r.Taken[way] = true
-		r.novel = r.novel || r.config.Familiar != nil && !r.config.Familiar[way]
-	}
+	r.cover(int(way))
 	r.follow(inv, way)
 }
 
@@ -129,6 +129,9 @@ func (r *Run) follow(inv *invocation, way int32) {
 	if e.repeatsLoop && inLoop {
 		top := &inv.nest[len(inv.nest)-1]
 		top.iteration, top.node = top.iteration+1, 0
+		if top.iteration <= 2 && inv.control&Guarded != 0 {
+			r.cover(r.mark(top.pc, onceRound+int(top.iteration)-1))
+		}
 		return
 	}
 	if e.leavesLoop && inLoop {

@@ -87,6 +87,7 @@ func (c *compiler) function(f program.FuncID) {
 	for i := firstEdge; i < len(c.edges); i++ {
 		c.edges[i].target = starts[c.edges[i].block]
 	}
+	c.addLoops(blocks, starts)
 }
 
 // survey finds a function's phi operands, and which of its constructs can be escaped.

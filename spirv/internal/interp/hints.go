@@ -15,7 +15,8 @@ type Hint struct {
 
 // Hints suggests inputs for the edges that are not yet taken, from what the
 // run compared its inputs with on the way to their branches.
-func (r *Run) Hints(taken []bool) (hints []Hint) {
+// all is false if there were too many.
+func (r *Run) Hints(taken Coverage) (hints []Hint, all bool) {
 	const lookBack, maxHints = 64, 256
 	for pc, taint := range r.decidedBy {
 		o := &r.code[pc]
@@ -36,8 +37,32 @@ func (r *Run) Hints(taken []bool) (hints []Hint) {
 			hints = r.suggest(hints, way, o, slot{taint: taint}, slot{})
 		}
 	}
+	hints = r.suggestSecondTrips(hints, taken)
+	return hints, len(hints) < maxHints && len(r.Inputs) <= maxCandidates
+}
+
+// suggestSecondTrips adds larger values of the inputs that ended a loop after one trip.
+func (r *Run) suggestSecondTrips(hints []Hint, taken Coverage) []Hint {
+	for _, l := range r.loops {
+		goal := r.mark(l.header, twiceRound)
+		if !l.shares || !r.lacksSecondTrip(r.Taken, l.header) || taken[goal] {
+			continue
+		}
+		var decidedBy Taint
+		for _, exit := range l.exits {
+			decidedBy |= r.decidedBy[exit]
+		}
+		for _, in := range r.Inputs[:min(len(r.Inputs), maxCandidates)] {
+			if in.Taint&decidedBy != 0 {
+				hints = append(hints, Hint{goal, in.Name, in.Value + 1}, Hint{goal, in.Name, 2*(in.Value+int64(r.Invocations())) + 1})
+			}
+		}
+	}
 	return hints
 }
+
+// maxCandidates is how many of a run's inputs get hints.
+const maxCandidates = 32
 
 // suggest adds the values for the inputs of own that would bring it level with
 // other, or just past it, were it their sum or a part of them.
@@ -49,7 +74,7 @@ func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
 		return signExtend(s.bits, cmp.Or(o.width, 32))
 	}
 	have, want := read(own), read(other)
-	candidates := slices.Clip(r.Inputs[:min(len(r.Inputs), 32)])
+	candidates := slices.Clip(r.Inputs[:min(len(r.Inputs), maxCandidates)])
 	for _, in := range append(candidates, Input{Value: have, Taint: FromBuffer}) {
 		if own.taint&in.Taint == 0 {
 			continue
@@ -65,7 +90,7 @@ func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
 }
 
 // Undecided returns what the branches with an edge that is not taken depend on.
-func (r *Run) Undecided(taken []bool) (taint Taint) {
+func (r *Run) Undecided(taken Coverage) (taint Taint) {
 	for pc, decidedBy := range r.decidedBy {
 		if o := &r.code[pc]; decidedBy != 0 && slices.Contains(taken[o.edge:o.edge+o.n], false) {
 			taint |= decidedBy

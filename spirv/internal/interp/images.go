@@ -1,12 +1,16 @@
 package interp
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
 // A texel is four 32-bit words, given the next place in its image on first use.
-// Only the first word is shown to the observer, as an access is to all of them.
+// An access is to all of them, so the observer is shown only the first, and
+// those others of a write that could tell it from another.
 const texelBytes = 16
 
 type texel struct {
@@ -27,16 +31,17 @@ func (c *compiler) image(in spirv.Inst) bool {
 		c.closure(in, syncCost, func(r *Run, inv *invocation) { inv.regs[dst] = locate(r, inv) })
 	case grammar.OpImageRead, grammar.OpImageFetch:
 		locate, dst := c.texel(in, in.Def(2), in.Def(3), sampleOperand(in, 4)), c.register(in)
-		site, s, n := c.site(in, false), c.shapeOf(in.Type()).scalar(), min(c.slots(in), 4)
+		s, n := c.shapeOf(in.Type()).scalar(), min(c.slots(in), 4)
 		if s.bits != 32 {
 			return false
 		}
 		exact := exactComponents(in.Def(2).Type())
-		if in.Op() == grammar.OpImageFetch { // of a sampled image, which cannot be written
-			site = nil
-		}
-		c.closure(in, syncCost, func(r *Run, inv *invocation) {
+		site := c.site(in, in.Def(2), false)
+		c.access(site, syncCost, func(r *Run, inv *invocation) {
 			p, observed := locate(r, inv), site
+			if in.Op() == grammar.OpImageFetch { // of a sampled image, which cannot be written
+				observed = nil
+			}
 			for k := range n {
 				value := r.read(inv, observed, p, leaf{s, 4 * k})
 				if k >= exact && value.taint&FromBuffer == 0 {
@@ -47,14 +52,19 @@ func (c *compiler) image(in spirv.Inst) bool {
 		})
 	case grammar.OpImageWrite:
 		locate, src := c.texel(in, in.Def(0), in.Def(1), sampleOperand(in, 3)), c.register(in.Def(2))
-		site, n := c.site(in, true), min(c.slots(in.Def(2)), 4)
-		word := scalarShape(integer, 32)
-		c.noteWrite(in.Def(0))
-		c.closure(in, syncCost, func(r *Run, inv *invocation) {
+		n, kept := min(c.slots(in.Def(2)), 4), formatComponents(in.Def(0).Type())
+		component := scalarShape(integer, 32)
+		if c.shapeOf(in.Def(2).Type()).scalar().bits == 64 {
+			component, n = scalarShape(integer, 64), 1
+		}
+		site := c.site(in, in.Def(0), true)
+		c.access(site, syncCost, func(r *Run, inv *invocation) {
 			p, observed := locate(r, inv), site
 			for k := range n {
-				r.write(inv, observed, p, leaf{word, 4 * k}, inv.regs[src+register(k)])
-				observed = nil
+				if k == kept {
+					observed = nil
+				}
+				r.write(inv, observed, p, leaf{component, 4 * k}, inv.regs[src+register(k)])
 			}
 		})
 	default:
@@ -63,15 +73,46 @@ func (c *compiler) image(in spirv.Inst) bool {
 	return true
 }
 
+// formatOf returns the name of an image type's format, such as "Rgba32f".
+func formatOf(image spirv.Inst) string {
+	const formatArg = 7
+	return image.Op().Operands()[formatArg].Kind.Format(image.Arg(formatArg))
+}
+
+// formatComponents returns how many components an image's texels have, or 4 if that is not known.
+func formatComponents(image spirv.Inst) int64 {
+	if image.Op() != grammar.OpTypeImage {
+		return 4
+	}
+	switch format := formatOf(image); {
+	case strings.HasPrefix(format, "Rgb"), !strings.HasPrefix(format, "R"):
+		return 4
+	case strings.HasPrefix(format, "Rg"):
+		return 2
+	case strings.HasPrefix(format, "R11"):
+		return 3
+	}
+	return 1
+}
+
+// outsideImage reports whether a texel lies beyond its image whatever size
+// that has: it is before the start, or was put past the end by asking for the size.
+func (r *Run) outsideImage(t texel, from Taint) bool {
+	if slices.Min(t.coordinates[:]) < 0 {
+		return true
+	}
+	o := r.object(t.image)
+	if o == nil || r.inputAt[o.sizeKey()] == 0 {
+		return false
+	}
+	size := r.Inputs[r.inputAt[o.sizeKey()]-1]
+	return from&size.Taint != 0 && int64(slices.Max(t.coordinates[:])) >= size.Value
+}
+
 // exactComponents returns how many of a texel's components read back as they were written.
 func exactComponents(image spirv.Inst) int64 {
-	switch image.Arg(7) {
-	case 3, 24, 33: // R32f, R32i, R32ui
-		return 1
-	case 6, 25, 35: // Rg32f, Rg32i, Rg32ui
-		return 2
-	case 1, 21, 30: // Rgba32f, Rgba32i, Rgba32ui
-		return 4
+	if image.Op() == grammar.OpTypeImage && strings.Contains(formatOf(image), "32") {
+		return formatComponents(image)
 	}
 	return 0
 }
@@ -102,11 +143,15 @@ func (c *compiler) texel(in, image, coordinates, sample spirv.Inst) func(*Run, *
 		if bits == 0 {
 			return p.with(unknown(in.Index()))
 		}
+		if p.taint&Unknown == 0 && r.outsideImage(t, p.taint) {
+			return p.with(slot{taint: Unknown | outside, origin: in.Index()})
+		}
 		number, ok := r.texelNumbers[t]
 		if !ok {
 			number, r.texels = len(r.texels), append(r.texels, t)
 			r.texelNumbers[t] = number
-			r.Steps, r.cells = r.Steps+16, r.cells+2
+			r.Steps += 16
+			r.Bytes += texelEntryBytes
 		}
 		p.bits += uint64(number * texelBytes)
 		return p

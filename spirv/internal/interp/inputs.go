@@ -32,7 +32,8 @@ func (r *Run) input(key Address, usual int64, name func() string) Input {
 		}
 		r.Inputs = append(r.Inputs, in)
 		r.inputAt[key] = len(r.Inputs)
-		r.Steps, r.cells = r.Steps+64, r.cells+4+len(in.Name)/32
+		r.Steps += 64
+		r.Bytes += inputBytes + int64(len(in.Name))
 	}
 	return r.Inputs[r.inputAt[key]-1]
 }
@@ -50,7 +51,7 @@ func (c *compiler) size(in, of spirv.Inst, suffix string) {
 		value := unknown(in.Index())
 		if o := r.object(Address(p.bits)); o != nil && o.variable.Exists() {
 			// Large enough that code which clamps its indexes is seldom clamped.
-			size := r.input(o.base()-1, max(r.config.Uniforms, 16*int64(r.Invocations())), func() string { return r.p.Label(o.variable.Result()) + suffix })
+			size := r.input(o.sizeKey(), max(r.config.Uniforms, 16*int64(r.Invocations())), func() string { return r.p.Label(o.variable.Result()) + suffix })
 			if lod != 0 {
 				size.Value = max(1, size.Value>>lod)
 			}
@@ -156,7 +157,7 @@ func (r *Run) isInput(o *object, a Address) bool {
 			return true
 		}
 		r.inputAt[a] = 0
-		r.cells++
+		r.Bytes += markBytes
 	}
 	return place != 0
 }
@@ -166,9 +167,7 @@ func (r *Run) pointedTo(a Address) *object {
 	if r.extraAt[a] == nil {
 		variable, element := r.Name(a)
 		name := "*" + variable + element
-		o := &object{number: len(r.objects) + len(r.extra), name: name[:min(len(name), 200)], shape: &opaqueShape, class: spirv.UniformMemory}
-		r.extra, r.extraAt[a] = append(r.extra, o), o
-		r.Steps, r.cells = r.Steps+64, r.cells+16
+		r.addObject(a, &object{name: name[:min(len(name), 200)], shape: &opaqueShape, class: spirv.UniformMemory})
 	}
 	return r.extraAt[a]
 }

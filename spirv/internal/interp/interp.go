@@ -11,6 +11,8 @@ package interp
 
 import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // Taint says what a value was computed from.
@@ -25,7 +27,7 @@ const (
 	FromSpec           // a specialization constant that is not pinned
 	FromBuffer         // the fill of buffers and images
 	Guarded            // it was set under a condition that depends on what was Chosen
-	outOfRange         // of an Unknown pointer: all its indexes are known, but one is too large
+	outside            // of an Unknown pointer: it lies beyond any buffer or image, so an access is dropped
 	firstInput
 
 	FromInput = ^(firstInput - 1)
@@ -61,10 +63,12 @@ type Config struct {
 
 	// Steps bounds the run. A step is about one instruction of one invocation.
 	Steps int64
-	// Enough, if not 0, ends the run after fewer steps unless it has taken an
-	// edge that Familiar lacks.
+	// Enough, if not 0, ends the run after fewer steps unless it has done
+	// something that Familiar lacks, or is about to.
 	Enough   int64
-	Familiar []bool
+	Familiar Coverage
+	// Reuse is a run that is no longer needed, whose registers this one may take over.
+	Reuse *Run
 }
 
 // Fill is what the arrays of buffers hold at the start, and images.
@@ -94,17 +98,6 @@ type Observer interface {
 	Met(s *Sync)
 }
 
-// Site is an instruction that accesses shared memory.
-type Site struct {
-	At            spirv.Index
-	Write, Atomic bool
-	// Private is set if, under the Vulkan memory model, no barrier orders it.
-	Private bool
-	// Coherent is set if it needs no barrier to be made available or visible
-	// to the workgroup, and CoherentInSubgroup likewise.
-	Coherent, CoherentInSubgroup bool
-}
-
 // Access is one invocation's access to one cell.
 type Access struct {
 	*Site
@@ -112,7 +105,7 @@ type Access struct {
 	Class      spirv.Semantics
 	Address    Address
 	// Shadow is the observer's to use, for this cell.
-	Shadow *[2]int32
+	Shadow *[2]arena.Ref
 	// Moment orders the access among those of other invocations; see [Run.Earlier].
 	Moment Moment
 	// Where is the taint of the address, and Why that of the control flow.
@@ -124,11 +117,8 @@ type Access struct {
 
 // Sync is a barrier, a fence or the ordering part of an atomic.
 type Sync struct {
-	At        spirv.Index
-	Waits     bool
-	Execution spirv.Scope
-	Memory    spirv.Scope
-	Semantics spirv.Semantics
+	At spirv.Index
+	order.Sync
 }
 
 // Obstacle is something that a run could not follow.

@@ -3,20 +3,25 @@ package interp
 import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 )
 
-// Address is a byte of memory that is not private: an object's number, then an
-// index in its array of descriptors, then an offset.
+// Address is a byte of memory that is not private: an object's number, then an offset.
 type Address uint64
 
 const (
-	offsetBits     = 34
-	maxDescriptors = 1 << 10
-	objectShift    = offsetBits + 10
+	offsetBits = 40
+	pageCells  = 16
+)
 
-	pageCells = 16
-	maxCells  = 4 << 20
+// About what the things that a run keeps take, in bytes, with their places in its tables.
+const (
+	pageBytes       = pageCells*32 + 48
+	objectBytes     = 512
+	texelEntryBytes = 128
+	inputBytes      = 160
+	markBytes       = 48
 )
 
 func (a Address) offset() int64 { return int64(a) & (1<<offsetBits - 1) }
@@ -25,16 +30,20 @@ func (a Address) offset() int64 { return int64(a) & (1<<offsetBits - 1) }
 // descriptor, or what a buffer device address points to. Different objects are
 // taken not to overlap.
 type object struct {
-	number   int
-	variable spirv.Inst
-	shape    *shape
-	storage  grammar.StorageClass
-	class    spirv.Semantics // 0 if races on it are not looked for
-	written  bool
-	name     string // of one that is no variable
+	number     int
+	variable   spirv.Inst
+	shape      *shape
+	storage    grammar.StorageClass
+	class      spirv.Semantics // 0 if races on it are not looked for
+	written    bool
+	name       string // of one that is no variable
+	descriptor int    // its index in an array of them
 }
 
-func (o *object) base() Address { return Address(o.number) << objectShift }
+func (o *object) base() Address { return Address(o.number) << offsetBits }
+
+// sizeKey stands for an object's size among the inputs, which go by their addresses.
+func (o *object) sizeKey() Address { return o.base() - 1 }
 
 func isDescriptor(class grammar.StorageClass) bool {
 	return class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassUniform || class == grammar.StorageClassUniformConstant
@@ -74,21 +83,12 @@ func (c *compiler) declareObject(in spirv.Inst, s *shape) *object {
 	return o
 }
 
-// noteWrite records that memory is written. What never is needs no cells.
-func (c *compiler) noteWrite(def spirv.Inst) {
-	if o := c.objectOf[c.accesses.Root(def)]; o != nil {
-		o.written = true
-	} else {
-		c.anyWritten = true
-	}
-}
-
 // cell is the smallest unit of memory that the module can access.
 type cell struct {
 	value slot
 	// stamp is 0 until it is set, and then one more than the count of its object's losses.
 	stamp  int32
-	shadow [2]int32
+	shadow [2]arena.Ref
 }
 
 // loss counts the times that all of an object became unknown.
@@ -105,10 +105,10 @@ type memory struct {
 		number Address
 		page   *[pageCells]cell
 	}
-	cells int // with the like of them for the other tables here
 	// losses holds, by object, the writes to no known place in it.
 	losses map[*object]loss
-	// extra holds the objects behind buffer device addresses, by where the address was read.
+	// extra holds the objects behind buffer device addresses, by where the address
+	// was read, and the elements of arrays of descriptors, by base and index.
 	extra   []*object
 	extraAt map[Address]*object
 
@@ -126,13 +126,35 @@ func newMemory() memory {
 }
 
 func (r *Run) object(a Address) *object {
-	switch number := int(a >> objectShift); {
+	switch number := int(a >> offsetBits); {
 	case number < len(r.objects):
 		return r.objects[number] // nil for 0
 	case number-len(r.objects) < len(r.extra):
 		return r.extra[number-len(r.objects)]
 	}
 	return nil
+}
+
+// descriptor returns the address of an element of the array of descriptors at an address.
+func (r *Run) descriptor(array Address, index int64) Address {
+	first := r.object(array)
+	if index == 0 || first == nil {
+		return array
+	}
+	key := array - Address(index) - 1 // beyond anything that is read from the object before
+	if r.extraAt[key] == nil {
+		element := *first
+		element.descriptor = int(index)
+		r.addObject(key, &element)
+	}
+	return r.extraAt[key].base()
+}
+
+func (r *Run) addObject(key Address, o *object) {
+	o.number = len(r.objects) + len(r.extra)
+	r.extra, r.extraAt[key] = append(r.extra, o), o
+	r.Steps += 64
+	r.Bytes += objectBytes
 }
 
 func (r *Run) cell(a Address) *cell {
@@ -144,7 +166,8 @@ func (r *Run) cell(a Address) *cell {
 	page := r.pages[number/pageCells]
 	if page == nil {
 		page = new([pageCells]cell)
-		r.pages[number/pageCells], r.cells = page, r.cells+pageCells
+		r.pages[number/pageCells] = page
+		r.Bytes += pageBytes
 		r.Steps += pageCells
 	}
 	recent.number, recent.page = number/pageCells, page
@@ -155,22 +178,20 @@ func (r *Run) cell(a Address) *cell {
 // cannot be followed. It notes that, if the access could be part of a race.
 func (r *Run) resolve(inv *invocation, site *Site, p slot, l leaf) *object {
 	o := r.object(Address(p.bits))
+	known := p.taint&Unknown == 0
 	switch {
-	case r.cells > maxCells: // the run is about to end
+	case r.Bytes > maxBytes: // the run is about to end
 		inv.state = halted
-	case p.taint&Unknown == 0 && Address(p.bits).offset()+l.offset+l.bytes > 1<<offsetBits:
-	case o != nil && p.taint&Unknown == 0:
+	case known && o != nil && Address(p.bits).offset()+l.offset+l.bytes <= 1<<offsetBits:
 		return o
 	case site == nil || o != nil && (o.class == 0 || !o.written && !r.anyWritten):
-	case p.taint&Unknown == 0:
+	case known:
 		r.halt(inv, Obstacle{At: site.At, Reason: "an address is made from a number"})
+	case p.taint&outside != 0:
+		r.Used |= p.taint // Other inputs may bring it inside.
 	default:
-		obstacle := r.missing(site.At, "an address", p)
-		// A buffer's bounds are not known, and drivers can drop what is beyond them.
-		if p.taint&outOfRange != 0 && o != nil && o.class != spirv.WorkgroupMemory {
-			break
-		}
-		if r.note(obstacle); site.Write {
+		r.note(r.missing(site.At, "an address", p))
+		if site.Write {
 			inv.state = halted
 		}
 	}
@@ -200,6 +221,7 @@ func (r *Run) lossOf(o *object) loss {
 func (r *Run) read(inv *invocation, site *Site, p slot, l leaf) slot {
 	o := r.resolve(inv, site, p, l)
 	if o == nil {
+		p.taint &^= outside
 		return unknown(0).with(p)
 	}
 	a := Address(p.bits) + Address(l.offset)

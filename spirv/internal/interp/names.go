@@ -26,7 +26,7 @@ func (r *Run) Name(a Address) (variable, element string) {
 	}
 	indexes, _ := o.shape.locate(a.offset())
 	if _, typ, _ := program.Pointee(o.variable); isDescriptor(o.storage) && typ.Op() != grammar.OpTypeStruct {
-		indexes = append([]int{int(a >> offsetBits % maxDescriptors)}, indexes...)
+		indexes = append([]int{o.descriptor}, indexes...)
 	}
 	variable, element = r.p.Name(o.variable.Result()), r.p.Selector(o.variable, indexes)
 	// The members of a block without a name go by their own.

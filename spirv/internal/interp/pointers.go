@@ -6,7 +6,6 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
 
 // memory compiles an instruction that makes or follows a pointer. A private
@@ -40,6 +39,14 @@ type step struct {
 	index              register
 	bits               uint8
 	low, limit, stride int64
+	// picksDescriptor is set if it chooses one of several buffers or images.
+	picksDescriptor bool
+	// wraps is set if a negative index is one that is too large for any buffer.
+	wraps bool
+}
+
+func (c *compiler) step(index spirv.Inst, low, limit, stride int64) step {
+	return step{index: c.register(index), bits: c.shapeOf(index.Type()).bits, low: low, limit: limit, stride: stride}
 }
 
 // chain compiles an access chain. With hasElement, its first index moves the
@@ -55,7 +62,7 @@ func (c *compiler) chain(in spirv.Inst, hasElement bool) {
 			return
 		}
 		limit := 1 << offsetBits / stride
-		steps = append(steps, step{c.register(in.Def(3)), c.shapeOf(in.Def(3).Type()).bits, -limit, limit, stride})
+		steps = append(steps, c.step(in.Def(3), -limit, limit, stride))
 		arg++
 	}
 	for ; arg < len(in.Args()); arg++ {
@@ -68,11 +75,14 @@ func (c *compiler) chain(in spirv.Inst, hasElement bool) {
 		case s.element == nil && (!constant || number >= uint64(len(s.members))):
 			return
 		case s.element != nil && (!constant || number >= uint64(s.length) || c.isDescriptorArray(base, arg)):
-			st := step{c.register(index), c.shapeOf(index.Type()).bits, 0, cmp.Or(s.length, 1<<offsetBits/max(s.stride, 1)), s.stride}
-			if private {
+			st := c.step(index, 0, cmp.Or(s.length, 1<<offsetBits/max(s.stride, 1)), s.stride)
+			switch class, _, _ := program.Pointee(base); {
+			case private:
 				st.stride = s.element.slots
-			} else if c.isDescriptorArray(base, arg) {
-				st.limit, st.stride = maxDescriptors, 1<<offsetBits
+			case c.isDescriptorArray(base, arg):
+				st.limit, st.picksDescriptor = cmp.Or(s.length, huge), true
+			default:
+				st.wraps = s.length == 0 && isDescriptor(class)
 			}
 			steps = append(steps, st)
 		case private:
@@ -83,34 +93,39 @@ func (c *compiler) chain(in spirv.Inst, hasElement bool) {
 		s = part.shape
 	}
 	c.pointees[in.Index()] = s
-	dst, src, outside := c.register(in), c.register(base), slot{taint: Unknown | outOfRange, origin: in.Index()}
+	dst, src, missing := c.register(in), c.register(base), unknown(in.Index())
 	if first, fixed := c.variables[base.Index()]; fixed && steps == nil && c.failure == nil {
 		c.variables[in.Index()] = first + register(offset)
 		c.template[dst] = slot{bits: uint64(first) + uint64(offset)}
 		return
 	}
-	c.closure(in, int64(len(steps)), func(_ *Run, inv *invocation) {
+	c.closure(in, int64(len(steps)), func(r *Run, inv *invocation) {
 		p := inv.regs[src]
-		start, lost := p.bits, p.taint&(Unknown|outOfRange) == Unknown
-		p.bits += uint64(offset)
+		start, lost := p.bits, p.taint&(Unknown|outside) == Unknown
 		for _, st := range steps {
 			index := inv.regs[st.index]
 			p = p.with(index)
 			switch i := signExtend(index.bits, st.bits); {
 			case index.taint&Unknown != 0:
 				lost = true
+			case i < 0 && st.wraps:
+				p = p.with(missing)
+				p.taint |= outside
 			case i < st.low || i >= st.limit:
-				p = p.with(outside)
+				p, lost = p.with(missing), true
+			case st.picksDescriptor:
+				p.bits = uint64(r.descriptor(Address(p.bits), i))
 			default:
 				p.bits += uint64(i * st.stride)
 			}
 		}
-		if hasElement && p.bits>>offsetBits != start>>offsetBits {
-			p.bits, lost = start, true // before where the buffer was taken to start
-			p = p.with(outside)
+		p.bits += uint64(offset)
+		if hasElement && p.bits>>offsetBits != start>>offsetBits { // before where the buffer was taken to start
+			p, lost = p.with(missing), true
+			p.bits = start
 		}
 		if lost {
-			p.taint &^= outOfRange
+			p.taint &^= outside
 		}
 		inv.regs[dst] = p
 	})
@@ -164,8 +179,8 @@ func (c *compiler) load(in spirv.Inst, dst register, n int64, def spirv.Inst) bo
 	case class == grammar.StorageClassUniformConstant && n == 1: // an image is its own address
 		c.move(dst, src, 1)
 	default:
-		site, leaves := c.site(in, false), c.leaves(s)
-		c.closure(in, 2*n, func(r *Run, inv *invocation) {
+		site, leaves := c.site(in, def, false), c.leaves(s)
+		c.access(site, 2*n, func(r *Run, inv *invocation) {
 			for k, l := range leaves {
 				inv.regs[dst+register(k)] = r.read(inv, site, inv.regs[src], l)
 			}
@@ -202,36 +217,12 @@ func (c *compiler) store(in, def spirv.Inst, src register, n int64) bool {
 			}
 		})
 	default:
-		site, leaves := c.site(in, true), c.leaves(s)
-		c.noteWrite(def)
-		c.closure(in, 2*n, func(r *Run, inv *invocation) {
+		site, leaves := c.site(in, def, true), c.leaves(s)
+		c.access(site, 2*n, func(r *Run, inv *invocation) {
 			for k, l := range leaves {
 				r.write(inv, site, inv.regs[dst], l, inv.regs[src+register(k)])
 			}
 		})
 	}
 	return true
-}
-
-// site reads an access's memory or image operands.
-func (c *compiler) site(in spirv.Inst, write bool) *Site {
-	s := &Site{At: in.Index(), Write: write, Atomic: in.Op().Class() == grammar.ClassAtomic}
-	if s.Atomic || !c.p.VulkanModel() {
-		s.Coherent, s.CoherentInSubgroup = true, true
-		return s
-	}
-	s.Private = true
-	for o := range in.Operands() {
-		switch o.Kind {
-		case grammar.KindMemoryAccess:
-			s.Private = s.Private && grammar.MemoryAccess(o.Word)&grammar.MemoryAccessNonPrivatePointer == 0
-		case grammar.KindImageOperands:
-			s.Private = grammar.ImageOperands(o.Word)&grammar.ImageOperandsNonPrivateTexel == 0
-		case grammar.KindIdScope:
-			scope, _ := syncrules.Value(in.Def(o.Arg))
-			s.CoherentInSubgroup = spirv.Scope(scope) != spirv.Invocation
-			s.Coherent = s.CoherentInSubgroup && spirv.Scope(scope) != spirv.Subgroup
-		}
-	}
-	return s
 }

@@ -3,11 +3,13 @@ package interp
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // quantum is how many steps an invocation runs before the next has a turn, so
@@ -18,14 +20,16 @@ const quantum = 4096
 type Run struct {
 	*Shader
 	Steps int64
+	// Bytes is about how much memory it holds. An observer adds its own.
+	Bytes int64
 	// Finished is set if every invocation ended, and Cut if the run had had [Config.Enough].
 	Finished, Cut bool
 	Obstacles     []Obstacle
 	Divergences   []Divergence
 	// Used is what decided any branch, or any address of memory that is written.
 	Used Taint
-	// Taken says which of the shader's edges were, and Reached which barriers.
-	Taken   []bool
+	// Taken says what it has done, and Reached which barriers it has come to.
+	Taken   Coverage
 	Reached map[spirv.Index]bool
 
 	config      Config
@@ -34,7 +38,8 @@ type Run struct {
 	instances   int32 // of barriers so far
 	novel       bool  // it has taken an edge that is not Familiar
 	operands    operands
-	moments     []level
+	moments     arena.Arena[level]
+	registers   []slot
 
 	decidedBy []Taint   // by address: what a branch's condition came from
 	compared  [][2]slot // by address: the last operands that came from inputs
@@ -65,7 +70,7 @@ type level struct {
 	pc        address
 	iteration int32
 	// node is its place in Run.moments, if it has one. There it is the parent's.
-	node    int32
+	node    arena.Ref
 	control Taint // the caller's
 	call    bool
 }
@@ -82,15 +87,30 @@ func (s *Shader) Start(config Config) *Run {
 	n := s.Invocations()
 	r := &Run{
 		Shader: s, config: config, Steps: int64(n*len(s.template)/4 + len(s.code)), invocations: make([]invocation, n),
-		Taken: make([]bool, len(s.edges)), Reached: map[spirv.Index]bool{}, moments: make([]level, 1),
+		Taken: s.newCoverage(), Reached: map[spirv.Index]bool{}, Bytes: int64(n * len(s.template) * slotBytes),
 		decidedBy: make([]Taint, len(s.code)), compared: make([][2]slot, len(s.code)), memory: newMemory(),
 	}
-	regs := slices.Repeat(s.template, n)
+	if config.Reuse != nil {
+		r.registers, r.config.Reuse = config.Reuse.registers, nil
+	}
+	regs := slices.Grow(r.registers[:0], n*len(s.template))
+	for range n {
+		regs = append(regs, s.template...)
+	}
+	r.registers = regs
 	for i := range r.invocations {
 		r.invocations[i] = invocation{index: i, regs: regs[i*len(s.template):][:len(s.template)], pc: s.starts[s.entry]}
 		r.setBuiltIns(&r.invocations[i])
 	}
 	return r
+}
+
+// SubgroupSize returns how many invocations a subgroup has in this run.
+func (r *Run) SubgroupSize() int { return int(r.config.SubgroupSize) }
+
+// Subgroup returns the number of an invocation's.
+func (r *Run) Subgroup(invocation int) int {
+	return invocation >> bits.TrailingZeros32(r.config.SubgroupSize)
 }
 
 // Go runs the workgroup as far as it can.
@@ -112,7 +132,7 @@ func (r *Run) Go(observer Observer) {
 
 func (r *Run) outOfSteps() bool {
 	switch {
-	case r.Steps >= r.config.Steps || r.cells > maxCells:
+	case r.Steps >= r.config.Steps || r.Bytes > maxBytes:
 		at := r.p.Functions[r.entry].First
 		for _, inv := range r.invocations {
 			if inv.state == running && len(inv.nest) > 0 {
@@ -120,13 +140,13 @@ func (r *Run) outOfSteps() bool {
 			}
 		}
 		reason := fmt.Sprintf("the run did not end within %d steps", r.config.Steps)
-		if r.cells > maxCells {
+		if r.Bytes > maxBytes {
 			reason = "the run touches too much memory"
 		}
 		r.note(Obstacle{At: at, Reason: reason, Avoidable: true})
 		return true
 	case r.config.Enough != 0 && r.Steps >= r.config.Enough && !r.novel:
-		r.Cut = true
+		r.Cut = !r.awaitsSecondTrip()
 	}
 	return r.Cut
 }
@@ -217,18 +237,14 @@ func (r *Run) release(together []*invocation) {
 }
 
 func (c *compiler) barrier(in spirv.Inst) {
-	var values [3]uint32
-	n := min(len(in.Args()), len(values))
-	for i := range n {
-		value, known := syncrules.Value(in.Def(i))
-		if !known {
-			c.unmodelled(in)
-			return
-		}
-		values[3-n+i] = value
+	s := &Sync{in.Index(), order.Read(in)}
+	if s.Unknown != 0 {
+		c.unmodelled(in)
+		return
 	}
-	s := &Sync{in.Index(), in.Op() == grammar.OpControlBarrier, spirv.Scope(values[0]), spirv.Scope(values[1]), spirv.Semantics(values[2])}
-	if s.Waits = s.Waits && s.Execution != spirv.Invocation; !s.Waits {
+	c.Syncs = append(c.Syncs, s)
+	if !s.Gathers(spirv.Subgroup) {
+		s.Fence = true
 		c.Subgroups = c.Subgroups || s.Memory == spirv.Subgroup
 		c.closure(in, syncCost, func(r *Run, inv *invocation) { r.observer.Sync(inv.index, s, r.instances) })
 		return
@@ -263,7 +279,7 @@ func compareNests(a, b []level, pcA, pcB address) int {
 
 // Moment is a dynamic instance of an instruction.
 type Moment struct {
-	nest int32
+	nest arena.Ref
 	pc   address
 }
 
@@ -273,13 +289,13 @@ func (r *Run) moment(inv *invocation) Moment {
 	for known > 0 && inv.nest[known-1].node == 0 {
 		known--
 	}
-	node := int32(0)
+	node := arena.Ref(0)
 	if known > 0 {
 		node = inv.nest[known-1].node
 	}
 	for i := known; i < len(inv.nest); i++ {
-		r.moments = append(r.moments, level{pc: inv.nest[i].pc, iteration: inv.nest[i].iteration, node: node})
-		node = int32(len(r.moments) - 1)
+		node = r.moments.Add(level{pc: inv.nest[i].pc, iteration: inv.nest[i].iteration, node: node})
+		r.Bytes += r.moments.ItemSize()
 		inv.nest[i].node = node
 		r.Steps += 4
 	}
@@ -289,18 +305,23 @@ func (r *Run) moment(inv *invocation) Moment {
 // Earlier reports whether a comes before b in the order of the program.
 func (r *Run) Earlier(a, b Moment) bool {
 	nest := func(m Moment) (levels []level) {
-		for node := m.nest; node != 0; node = r.moments[node].node {
-			levels = append(levels, r.moments[node])
+		for node := m.nest; node != 0; node = r.moments.At(node).node {
+			levels = append(levels, *r.moments.At(node))
 		}
 		slices.Reverse(levels)
-		r.Steps += int64(len(levels))
+		r.Steps += int64(len(levels) / 4)
 		return levels
 	}
 	return compareNests(nest(a), nest(b), a.pc, b.pc) < 0
 }
 
 func (r *Run) note(o Obstacle) {
-	if len(r.Obstacles) < 16 && !slices.Contains(r.Obstacles, o) {
+	// Those that other inputs may avoid are often excused, so they must not crowd out the others.
+	room := 32
+	if o.Avoidable {
+		room = 16
+	}
+	if len(r.Obstacles) < room && !slices.Contains(r.Obstacles, o) {
 		r.Obstacles = append(r.Obstacles, o)
 	}
 }

@@ -155,7 +155,7 @@ func (c *compiler) selectValue(dst register, result *shape, o operation) bool {
 		for k := range register(n) {
 			pick := inv.regs[condition+k%register(conditions)]
 			value := inv.regs[sides[pick.bits&1]+k].with(pick)
-			if other := inv.regs[sides[^pick.bits&1]+k]; pick.taint&Unknown != 0 && other.bits>>objectShift != value.bits>>objectShift {
+			if other := inv.regs[sides[^pick.bits&1]+k]; pick.taint&Unknown != 0 && other.bits>>offsetBits != value.bits>>offsetBits {
 				value.bits = 0 // as a pointer, it could be into either object
 			}
 			inv.regs[dst+k] = value

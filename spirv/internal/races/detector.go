@@ -1,21 +1,20 @@
 package races
 
 import (
+	"cmp"
+
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 )
 
-// detector watches one run. For each cell of memory it keeps the latest
-// accesses of each instruction, and compares a new access with those that it
-// conflicts with. So the cost follows the accesses, not the pairs of invocations.
+// detector watches one run. It compares each access with those to the same
+// cell that no barrier has settled, so the cost follows the accesses and not
+// the pairs of invocations.
 type detector struct {
-	run          *interp.Run
-	subgroupSize int
-	vulkanModel  bool
-
+	run *interp.Run
 	history
-	entries []entry // the first is unused
-	free    int32
+	shadow shadow
 
 	found map[pair]*conflict
 	order []pair
@@ -25,40 +24,6 @@ type detector struct {
 	// strided holds the instructions that have accessed a buffer at addresses made from ids and inputs.
 	strided   map[spirv.Index]bool
 	undecided *interp.Obstacle
-}
-
-// A cell has two lists of entries, newest first.
-const (
-	readList = iota
-	writeList
-	// maxEntries bounds a list. A race with an access that it drops is also
-	// one with the newer ones that took its place, or else those race too.
-	maxEntries = 8
-)
-
-// entry is one instruction's accesses to one cell: the latest, and the latest
-// by another invocation, of another subgroup if there is one.
-type entry struct {
-	site    *interp.Site
-	records [2]record
-	next    int32
-}
-
-// record is one access.
-type record struct {
-	invocation int32 // -1 for none
-	clock      int32 // how many events its invocation had had
-	epoch      int32 // how many barriers the workgroup had met at
-	moment     interp.Moment
-	where, why interp.Taint
-	value      uint32
-	valueKnown bool
-}
-
-// access is a record with its instruction.
-type access struct {
-	*interp.Site
-	record
 }
 
 // pair is two instructions, the lower first.
@@ -73,125 +38,125 @@ type conflict struct {
 	alike map[spirv.Index]bool // other barriers with the same fault
 }
 
-func newDetector(run *interp.Run, subgroupSize uint32, vulkanModel bool) *detector {
+// conflictBytes is about what a conflict takes, with its place in the tables and in the result.
+const conflictBytes = 640
+
+func newDetector(run *interp.Run) *detector {
 	return &detector{
-		run: run, subgroupSize: int(subgroupSize), vulkanModel: vulkanModel, history: newHistory(run.Invocations()),
-		entries: make([]entry, 1), found: map[pair]*conflict{}, scatters: map[spirv.Index]*conflict{}, strided: map[spirv.Index]bool{},
+		run:      run,
+		history:  newHistory(run),
+		shadow:   shadow{run: run},
+		found:    map[pair]*conflict{},
+		scatters: map[spirv.Index]*conflict{},
+		strided:  map[spirv.Index]bool{},
 	}
 }
-
-func (d *detector) subgroup(invocation int32) int { return int(invocation) / d.subgroupSize }
 
 // Access implements [interp.Observer].
 func (d *detector) Access(a *interp.Access) {
 	now := access{a.Site, record{
-		int32(a.Invocation), int32(len(d.logs[a.Invocation])), d.epoch, a.Moment, a.Where, a.Why, a.Value, a.ValueKnown,
+		invocation: int32(a.Invocation), clock: d.clock(a.Invocation), epoch: d.epoch, moment: a.Moment,
+		where: a.Where, why: a.Why, value: a.Value, valueKnown: a.ValueKnown,
 	}}
-	if a.Class == spirv.UniformMemory && a.Where&interp.FromInput != 0 && scattered(a.Where) && a.Invocation > 0 {
+	scatters := scattered(a.Where) && a.Invocation > 0
+	if scatters && a.Class == spirv.UniformMemory && a.Where&interp.FromInput != 0 {
 		d.strided[a.At] = true
 	}
 	d.compare(a, &now, &a.Shadow[writeList])
 	list := &a.Shadow[readList]
 	if a.Write {
-		if _, known := d.scatters[a.At]; !known && scattered(a.Where) && a.Invocation > 0 {
-			d.scatters[a.At] = nil
+		if scatters && d.scatters[a.At] == nil {
+			d.scatters[a.At] = nil // It has run, and so far met nobody.
 		}
 		d.compare(a, &now, list)
 		list = &a.Shadow[writeList]
 	}
-	d.remember(&now, list)
+	d.shadow.remember(&now, list, d.uneven&a.Class != 0)
 	if a.Atomic {
 		d.noteAtomic(&now)
 	}
 }
 
+// crowd is the number of racing pairs that fills a report. Beyond it an access
+// is blamed only for its nearest race, which is enough to find every weak barrier.
+const crowd = 1000
+
 // compare checks an access against a list, and drops what a barrier has ordered for good.
-func (d *detector) compare(a *interp.Access, now *access, list *int32) {
+func (d *detector) compare(a *interp.Access, now *access, list *arena.Ref) {
 	settled := d.settled[classNumber(a.Class)]
+	races := func(old access) bool {
+		return old.invocation != nobody && old.invocation != now.invocation && old.epoch >= settled &&
+			(!old.Atomic || !now.Atomic) && d.judge(old, *now, a)
+	}
+	raced, hasOlder := false, false
 	for link := list; *link != 0; {
-		e := &d.entries[*link]
+		e := d.shadow.entries.At(*link)
 		if e.records[0].epoch < settled {
-			*link, e.next, d.free = e.next, d.free, *link
-			continue
-		}
-		link = &e.next
-		if a.Atomic && e.site.Atomic {
+			d.shadow.drop(link)
 			continue
 		}
 		for _, r := range e.records {
-			if r.invocation >= 0 && r.invocation != now.invocation && r.epoch >= settled {
-				d.judge(access{e.site, r}, *now, a)
-			}
+			raced = races(access{e.site, r}) || raced
+		}
+		if raced && len(d.order) > crowd {
+			return
+		}
+		link, hasOlder = &e.next, hasOlder || e.older != 0
+	}
+	// The older accesses only have to keep a race on this cell from going unseen.
+	for ref := *list; ref != 0 && hasOlder && !raced; ref = d.shadow.entries.At(ref).next {
+		for at := d.shadow.entries.At(ref).older; at != 0 && !raced; at = d.shadow.olders.At(at).next {
+			d.run.Steps++
+			raced = races(d.shadow.olders.At(at).access)
 		}
 	}
 }
 
-func (d *detector) remember(now *access, list *int32) {
-	link, length := list, 1
-	for ; *link != 0 && d.entries[*link].site != now.Site && length < maxEntries; length++ {
-		link = &d.entries[*link].next
+// judge reports whether two accesses race, and records that. a ran before b.
+func (d *detector) judge(a, b access, at *interp.Access) bool {
+	if d.ordered(a, b, at.Class) {
+		return false
 	}
-	number := *link
-	switch {
-	case number != 0:
-		*link = d.entries[number].next
-	case d.free != 0:
-		number, d.free = d.free, d.entries[d.free].next
-		d.entries[number].site = nil
-	default:
-		number, d.entries = int32(len(d.entries)), append(d.entries, entry{})
-		d.run.Steps += 8
-	}
-	e := &d.entries[number]
-	e.next, *list = *list, number
-	switch latest, other := e.records[0], e.records[1]; {
-	case e.site != now.Site:
-		e.site, e.records[1].invocation = now.Site, -1
-	case latest.invocation == now.invocation:
-	case other.invocation < 0 || other.epoch < latest.epoch ||
-		d.subgroup(latest.invocation) != d.subgroup(now.invocation) || d.subgroup(other.invocation) == d.subgroup(now.invocation):
-		e.records[1] = latest
-	}
-	e.records[0] = now.record
-}
-
-// judge records a conflict between two accesses, unless they are ordered. a ran before b.
-func (d *detector) judge(a, b access, at *interp.Access) {
 	key := pair{min(a.At, b.At), max(a.At, b.At)}
 	known := d.found[key]
-	if d.run.Steps += 4; known != nil && known.doubt == "" && known.Fault == NoBarrier || d.ordered(a, b, at.Class) {
-		return
-	}
 	// Made-up indexes and strides make nearly any scatter collide with itself.
 	scatter := a.At == b.At && scattered(a.where|b.where)
-	if scatter && d.scatters[a.At] != nil {
-		return
-	}
-	if !scatter && d.handedOff(a, b, at.Class) {
-		if d.undecided == nil {
-			d.undecided = &interp.Obstacle{At: b.At, Origin: a.At, Reason: "two accesses may be ordered by a hand-off through atomics, which is not followed"}
-		}
-		return
+	switch {
+	case known != nil && known.doubt == "" && known.Fault == NoBarrier:
+		return true
+	case scatter && d.scatters[a.At] != nil:
+		return false
+	case !scatter && d.handedOff(a, b, at.Class):
+		const reason = "two accesses may be ordered by a hand-off through atomics, which is not followed"
+		d.undecided = cmp.Or(d.undecided, &interp.Obstacle{At: b.At, Origin: a.At, Reason: reason})
+		return true
 	}
 	c := conflict{first: a, second: b, address: at.Address, class: at.Class}
-	if d.run.Steps += 32; a.epoch == b.epoch && d.run.Earlier(b.moment, a.moment) {
+	if a.epoch == b.epoch && d.run.Earlier(b.moment, a.moment) {
 		c.first, c.second = b, a
 	}
 	c.verdict = d.explain(c.first, c.second, c.class)
 	c.doubt = d.doubt(&c)
+	// Finding a weak barrier costs no steps, so that a run gets as far before it is mended as after.
+	if len(d.order) <= crowd || c.Fault == NoBarrier {
+		d.run.Steps += 16
+	}
 	switch {
 	case scatter:
 		d.scatters[a.At] = new(c)
-	case known == nil && len(d.order) < maxRaces:
+		return false
+	case known == nil:
 		d.found[key], d.order = new(c), append(d.order, key)
-	case known != nil && gravity(c.Fault, c.doubt) > gravity(known.Fault, known.doubt):
+		d.run.Bytes += conflictBytes
+	case gravity(c.Fault, c.doubt) > gravity(known.Fault, known.doubt):
 		*known = c
-	case known != nil && c.barrier != known.barrier && c.Fault == known.Fault && c.needs == known.needs:
+	case c.barrier != known.barrier && c.Fault == known.Fault && c.needs == known.needs:
 		if known.alike == nil {
 			known.alike = map[spirv.Index]bool{}
 		}
 		known.alike[c.barrier] = true
 	}
+	return true
 }
 
 func scattered(where interp.Taint) bool {
@@ -213,9 +178,6 @@ func (d *detector) excused(c *conflict) bool {
 	return c.first.where&c.second.where&interp.FromBuffer != 0 && c.class != spirv.WorkgroupMemory
 }
 
-// maxRaces bounds the pairs that a module gets.
-const maxRaces = 1001
-
 // gravity ranks the findings for one pair of instructions, of which one is kept.
 func gravity(fault Fault, doubt string) (rank int) {
 	if doubt == "" {
@@ -232,7 +194,8 @@ const dependsOnInputs = "it depends on the inputs"
 // doubt says why a conflict is less than a certain fault, if it is.
 func (d *detector) doubt(c *conflict) string {
 	a, b := c.first, c.second
-	taint, together := a.where|a.why|b.where|b.why, d.subgroup(a.invocation) == d.subgroup(b.invocation)
+	taint := a.where | a.why | b.where | b.why
+	bySubgroups := c.Fault == SubgroupOnly || c.Fault == NarrowScope || taint&interp.FromSubgroup != 0
 	switch {
 	case a.Write && b.Write && !a.Atomic && !b.Atomic && a.valueKnown && b.valueKnown && a.value == b.value:
 		return "both write the same value"
@@ -240,9 +203,9 @@ func (d *detector) doubt(c *conflict) string {
 		return "most drivers order them all the same"
 	case c.Fault == MissingClass && !a.Write:
 		return "waiting alone keeps a read ahead of a write on most GPUs"
-	case c.Fault == NoBarrier && together && d.run.Subgroups:
+	case c.Fault == NoBarrier && d.shadow.together(a.invocation, b.invocation) && d.run.Subgroups:
 		return "they are in one subgroup, which many GPUs run in step"
-	case d.subgroupSize < 32 && (c.Fault == SubgroupOnly || c.Fault == NarrowScope || taint&interp.FromSubgroup != 0):
+	case d.run.SubgroupSize() < 32 && bySubgroups:
 		return "it takes a small subgroup size"
 	case taint&interp.FromBuffer != 0:
 		return "it depends on what the buffers hold"

@@ -93,7 +93,7 @@ func (s *search) add(race Race, config interp.Config) {
 	switch i, known := s.races[key]; {
 	case known && gravity(race.Fault, race.Doubt) > gravity(s.result.Races[i].Fault, s.result.Races[i].Doubt):
 		s.result.Races[i] = race
-	case !known && len(s.races) < maxRaces:
+	case !known:
 		s.races[key], s.result.Races = len(s.result.Races), append(s.result.Races, race)
 	default:
 		return
@@ -107,7 +107,7 @@ func (s *search) compareRuns() {
 	for key, config := range s.seenWith {
 		race := &s.result.Races[s.races[key]]
 		if race.Doubt == "" && slices.ContainsFunc(s.trials, func(t trial) bool {
-			return t.finished && !slices.Contains(t.pairs, key) && alike(t.config, config, t.used&(interp.FromSubgroup|interp.FromGroup))
+			return t.finished && !t.pairs[key] && alike(t.config, config, t.used&(interp.FromSubgroup|interp.FromGroup))
 		}) {
 			race.Doubt = dependsOnInputs
 		}
@@ -117,7 +117,7 @@ func (s *search) compareRuns() {
 	for _, race := range s.cramped {
 		key := race.pair()
 		if !slices.ContainsFunc(s.trials, func(t trial) bool {
-			return t.finished && t.config.Uniforms > small && len(t.config.Inputs) == 0 && t.strided[key[0]] && t.strided[key[1]] && !slices.Contains(t.pairs, key)
+			return t.finished && t.config.Uniforms > small && len(t.config.Inputs) == 0 && t.strided[key[0]] && t.strided[key[1]] && !t.pairs[key]
 		}) {
 			s.add(race, interp.Config{})
 		}
@@ -129,16 +129,13 @@ func (s *search) compareRuns() {
 	}
 }
 
-// reportGaps says what the runs could not look at. An obstacle that other
-// inputs avoid is only the fault of the inputs, unless it hides code that no
-// complete run has seen.
-func (s *search) reportGaps() {
+// reportObstacles says what stopped the runs, and reports whether anything
+// did. An obstacle that other inputs avoid is only the fault of the inputs,
+// unless it hides something that no complete run has seen.
+func (s *search) reportObstacles() bool {
 	gaps := map[string]bool{} // by reason: one instance of each says enough
 	for _, t := range s.trials {
-		hides := s.complete == nil
-		for edge, taken := range t.taken {
-			hides = hides || taken && !s.complete[edge]
-		}
+		hides := s.complete == nil || t.taken.Exceeds(s.complete)
 		for _, o := range t.obstacles {
 			if (hides || !o.Avoidable) && !gaps[o.Reason] {
 				s.note(o)
@@ -146,8 +143,25 @@ func (s *search) reportGaps() {
 			}
 		}
 	}
+	return len(gaps) > 0
+}
+
+// reportGaps says what the runs could not look at.
+func (s *search) reportGaps() {
 	// After a divergent barrier nothing is defined, and that has its own finding.
-	if len(gaps) > 0 || s.diverged || s.undecided&(interp.Chosen|interp.FromSpec|interp.FromGroup) == 0 {
+	if s.reportObstacles() || s.diverged {
+		return
+	}
+	if at, found := s.shader.LoopSeenOnce(s.taken); found && s.cutShort {
+		s.note(interp.Obstacle{At: at, Reason: "no run got through a second trip of this loop", Avoidable: true})
+		return
+	}
+	if at, found := s.shader.AccessNotSeen(s.taken); found && s.capped {
+		const reason = "the search ran out of tries before any reached this access"
+		s.note(interp.Obstacle{At: at, Reason: reason, Avoidable: true})
+		return
+	}
+	if s.undecided&(interp.Chosen|interp.FromSpec|interp.FromGroup) == 0 {
 		return
 	}
 	for _, at := range s.shader.Barriers {

@@ -37,6 +37,7 @@ type finder struct {
 	result Result
 	races  map[pair]int // their places in result
 	noted  map[interp.Obstacle]bool
+	last   *interp.Run
 }
 
 // Find runs each entry point of a module that is sound and has no recursion.
@@ -64,7 +65,7 @@ func Find(in uniform.Input, opts Options) *Result {
 }
 
 func (f *finder) note(o interp.Obstacle) {
-	if !f.noted[o] && len(f.noted) < maxRaces {
+	if !f.noted[o] && len(f.noted) <= crowd {
 		f.noted[o], f.result.Obstacles = true, append(f.result.Obstacles, o)
 	}
 }
@@ -108,23 +109,31 @@ func (f *finder) prepare(entry program.Entry, spec map[uint32]interp.Constant) (
 func (s *search) flipSwitches(entry program.Entry) {
 	left := maxFlipped
 	for in := range s.Program.Range(0, s.Program.Globals) {
-		if in.Op() != grammar.OpSpecConstantTrue && in.Op() != grammar.OpSpecConstantFalse || left == 0 || s.steps <= 0 {
+		if in.Op() != grammar.OpSpecConstantTrue && in.Op() != grammar.OpSpecConstantFalse {
 			continue
 		}
 		d := s.Program.Decorations(in.Result())
 		if _, pinned := s.spec[d.SpecID]; pinned || !d.Is(program.HasSpecID) {
 			continue
 		}
+		if left == 0 || s.steps <= 0 {
+			s.capped = true
+			return
+		}
 		left--
 		value := interp.Constant{Guessed: true}
 		if in.Op() == grammar.OpSpecConstantFalse {
 			value.Int, value.Float = 1, 1
 		}
-		if other, obstacle := s.prepare(entry, with(s.spec, d.SpecID, value)); obstacle == nil {
-			other.guess = "it depends on a specialization constant"
-			other.explore()
-			maps.Copy(s.reached, other.reached)
+		other, obstacle := s.prepare(entry, with(s.spec, d.SpecID, value))
+		if obstacle != nil {
+			s.note(*obstacle)
+			continue
 		}
+		other.guess = "it depends on a specialization constant"
+		other.explore()
+		other.reportObstacles()
+		maps.Copy(s.reached, other.reached)
 	}
 }
 
@@ -186,22 +195,24 @@ type search struct {
 	trials []trial
 	// taken holds the edges of any run, and complete those of the runs that
 	// met no obstacle. It is nil until there is one.
-	taken, complete []bool
+	taken, complete interp.Coverage
 	reached         map[spirv.Index]bool
 	undecided       interp.Taint
 	diverged        bool
+	// cutShort is set if a run did not get to its end, and capped if a limit kept inputs from being tried.
+	cutShort, capped bool
 }
 
 // trial is a run, less its memory.
 type trial struct {
 	config    interp.Config
 	steps     int64
-	taken     []bool
+	taken     interp.Coverage
 	used      interp.Taint
 	hints     []interp.Hint
 	obstacles []interp.Obstacle
 	finished  bool
-	pairs     []pair // that conflicted
+	pairs     map[pair]bool // that conflicted
 	strided   map[spirv.Index]bool
 }
 
@@ -225,8 +236,12 @@ func (s *search) explore() {
 	for i, left := 0, maxHinted; i < len(s.trials); i++ {
 		from := s.trials[i]
 		for _, hint := range from.hints {
-			if left == 0 || s.taken[hint.Edge] {
+			if s.taken[hint.Edge] {
 				continue
+			}
+			if left == 0 {
+				s.capped = true
+				break
 			}
 			config := from.config
 			if hint.Input == "" {
@@ -255,8 +270,12 @@ func (s *search) setAllBits() {
 	tried := map[string]bool{"": true}
 	for _, from := range s.trials {
 		for _, hint := range from.hints {
-			if !from.finished || s.taken[hint.Edge] || tried[hint.Input] || len(tried) > maxFlipped {
+			if !from.finished || s.taken[hint.Edge] || tried[hint.Input] {
 				continue
+			}
+			if len(tried) > maxFlipped {
+				s.capped = true
+				return
 			}
 			tried[hint.Input] = true
 			config := from.config
@@ -271,7 +290,11 @@ func (s *search) setAllBits() {
 // try runs a configuration, unless an earlier run differs from it only in what made no difference.
 func (s *search) try(config interp.Config, enough int64) (ran bool) {
 	config = s.opts.pin(config)
-	if s.steps <= 0 && s.trials != nil || slices.ContainsFunc(s.trials, func(t trial) bool { return alike(t.config, config, t.used) }) {
+	if slices.ContainsFunc(s.trials, func(t trial) bool { return alike(t.config, config, t.used) }) {
+		return false
+	}
+	if s.steps <= 0 && s.trials != nil {
+		s.cutShort, s.capped = true, true
 		return false
 	}
 	if config.Steps = cmp.Or(config.Steps, s.opts.steps); s.complete != nil {
@@ -279,36 +302,39 @@ func (s *search) try(config interp.Config, enough int64) (ran bool) {
 	} else if s.endless { // other inputs are likely to spin as well
 		config.Enough, config.Familiar = config.Steps/16, s.taken
 	}
-	run := s.shader.Start(config)
-	d := newDetector(run, config.SubgroupSize, s.Program.VulkanModel())
+	reusing := config
+	reusing.Reuse, s.last = s.last, nil
+	run := s.shader.Start(reusing)
+	d := newDetector(run)
 	run.Go(d)
 	s.steps, s.endless = s.steps-run.Steps, s.endless || run.Steps >= s.opts.steps
 	if s.shader.Subgroups {
 		run.Used |= interp.FromSubgroup
 	}
 	s.collect(run, d, config)
+	s.last, s.cutShort = run, s.cutShort || !run.Finished
 
-	s.taken = union(s.taken, run.Taken)
+	s.taken = s.taken.Add(run.Taken)
 	if len(run.Obstacles) == 0 && (run.Finished || run.Cut && s.complete != nil) {
-		s.complete = union(s.complete, run.Taken)
+		s.complete = s.complete.Add(run.Taken)
 	}
 	maps.Copy(s.reached, run.Reached)
 	s.undecided |= run.Undecided(s.taken)
+	hints, all := run.Hints(s.taken)
+	s.capped = s.capped || !all
 	s.trials = append(s.trials, trial{
-		config: config, steps: run.Steps, taken: run.Taken, used: run.Used, hints: run.Hints(s.taken), obstacles: run.Obstacles,
-		finished: run.Finished && len(run.Obstacles) == 0, pairs: d.order, strided: d.strided,
+		config: config, steps: run.Steps, taken: run.Taken, used: run.Used, hints: hints, obstacles: run.Obstacles,
+		finished: run.Finished && len(run.Obstacles) == 0, pairs: setOf(d.order), strided: d.strided,
 	})
 	return true
 }
 
-func union(into, edges []bool) []bool {
-	if into == nil {
-		into = make([]bool, len(edges))
+func setOf(pairs []pair) map[pair]bool {
+	set := make(map[pair]bool, len(pairs))
+	for _, p := range pairs {
+		set[p] = true
 	}
-	for i, taken := range edges {
-		into[i] = into[i] || taken
-	}
-	return into
+	return set
 }
 
 func alike(a, b interp.Config, used interp.Taint) bool {

@@ -1,0 +1,130 @@
+package interp
+
+import (
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+)
+
+// Coverage says what runs of one shader have done: which edges they took,
+// which loops that inputs control they went round once and which twice, and
+// which instructions accessed memory.
+type Coverage []bool
+
+// The marks that each address of the code has in a Coverage, after the edges'.
+const (
+	onceRound = iota // at a loop's header
+	twiceRound
+	accessed
+	marksPerAddress
+)
+
+func (s *Shader) newCoverage() Coverage {
+	return make(Coverage, len(s.edges)+marksPerAddress*len(s.code))
+}
+
+func (s *Shader) mark(pc address, which int) int {
+	return len(s.edges) + marksPerAddress*int(pc) + which
+}
+
+// Add returns c, or a new Coverage if c is nil, with another's marks added.
+func (c Coverage) Add(other Coverage) Coverage {
+	if c == nil {
+		c = make(Coverage, len(other))
+	}
+	for i, marked := range other {
+		c[i] = c[i] || marked
+	}
+	return c
+}
+
+// Exceeds reports whether c has a mark that another lacks.
+func (c Coverage) Exceeds(other Coverage) bool {
+	for i, marked := range c {
+		if marked && (other == nil || !other[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// cover sets a mark of the run's coverage.
+func (r *Run) cover(mark int) {
+	if !r.Taken[mark] {
+		r.Taken[mark] = true
+		r.novel = r.novel || r.config.Familiar != nil && !r.config.Familiar[mark]
+	}
+}
+
+// lacksSecondTrip reports whether a loop has been seen to go round, but never
+// twice. Only then do the accesses of one trip meet those of the next.
+func (s *Shader) lacksSecondTrip(c Coverage, header address) bool {
+	return c != nil && c[s.mark(header, onceRound)] && !c[s.mark(header, twiceRound)]
+}
+
+// awaitsSecondTrip reports whether the run is in a loop that no earlier run has been round twice.
+func (r *Run) awaitsSecondTrip() bool {
+	for i := range r.invocations {
+		for _, l := range r.invocations[i].nest {
+			if !l.call && r.lacksSecondTrip(r.config.Familiar, l.pc) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// LoopSeenOnce returns the header of a loop with a barrier or an access in it
+// that runs have been round once, but never twice.
+func (s *Shader) LoopSeenOnce(c Coverage) (at spirv.Index, found bool) {
+	for _, l := range s.loops {
+		if s.lacksSecondTrip(c, l.header) && l.shares {
+			return l.at, true
+		}
+	}
+	return 0, false
+}
+
+// AccessNotSeen returns an instruction that accesses written memory, and that no run has reached.
+func (s *Shader) AccessNotSeen(c Coverage) (at spirv.Index, found bool) {
+	for _, site := range s.sites {
+		if s.mayRace(site) && !c[s.mark(site.pc, accessed)] {
+			return site.At, true
+		}
+	}
+	return 0, false
+}
+
+// loop is one in the code.
+type loop struct {
+	at     spirv.Index
+	header address
+	exits  []address // the branches that decide whether to leave it
+	shares bool      // it has a call, a barrier or an access to memory that is not private
+}
+
+// addLoops lists those of a function, given where its blocks start.
+func (c *compiler) addLoops(blocks cfg.Function, starts map[cfg.BlockID]address) {
+	first := starts[blocks.Entry]
+	sharing := make([]int32, len(c.code)-int(first)+1) // how many operations before each address do
+	for i, o := range c.code[first:] {
+		sharing[i+1] = sharing[i]
+		if o.code == opCall || o.code == opWait || o.site != nil {
+			sharing[i+1]++
+		}
+	}
+	exits := map[cfg.ConstructID][]address{}
+	for pc := first; int(pc) < len(c.code); pc++ {
+		if o := &c.code[pc]; o.code == opBranch {
+			inside := c.g.Constructs[c.g.Inside(c.g.BlockOf(c.p.Inst(o.at)))].Loop
+			if c.edges[o.edge].leavesLoop || c.edges[o.edge+1].leavesLoop {
+				exits[inside] = append(exits[inside], pc)
+			}
+		}
+	}
+	for _, id := range blocks.Order {
+		if block := &c.g.Blocks[id]; block.Continue != cfg.NoBlock {
+			shares := sharing[starts[block.Merge]-first] > sharing[starts[id]-first]
+			c.loops = append(c.loops, loop{block.Last, starts[id], exits[block.Heads], shares})
+		}
+	}
+}

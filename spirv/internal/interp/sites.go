@@ -1,0 +1,71 @@
+package interp
+
+import (
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+)
+
+// Site is an instruction that accesses shared memory.
+type Site struct {
+	At spirv.Index
+	access.Visibility
+	Write, Atomic bool
+
+	pc   address
+	root spirv.ID
+}
+
+// site describes an access through a pointer or an image, by the operation that is emitted next.
+func (c *compiler) site(in, through spirv.Inst, write bool) *Site {
+	s := &Site{
+		At: in.Index(), Visibility: access.VisibilityOf(c.p, in), Write: write,
+		Atomic: in.Op().Class() == grammar.ClassAtomic,
+		pc:     address(len(c.code)), root: c.accesses.Root(through),
+	}
+	c.sites = append(c.sites, s)
+	if o := c.objectOf[s.root]; write && o != nil {
+		o.written = true
+	} else if write {
+		c.anyWritten = true
+	}
+	return s
+}
+
+// access emits the operation of a site.
+func (c *compiler) access(site *Site, cost int64, f func(*Run, *invocation)) {
+	c.emit(op{code: opAccess, at: site.At, n: int32(min(cost, maxWork)), site: site, closure: f})
+}
+
+// mayRace reports whether a site may touch watched memory that something writes.
+func (s *Shader) mayRace(site *Site) bool {
+	o := s.objectOf[site.root]
+	return o == nil || o.class != 0 && (o.written || s.anyWritten)
+}
+
+// sumUpSites finds what the Vulkan memory model asks of a barrier, for each class.
+func (c *compiler) sumUpSites() {
+	for _, site := range c.sites {
+		classes := access.AllMemory
+		if o := c.objectOf[site.root]; o != nil {
+			classes = o.class
+		}
+		switch {
+		case !c.mayRace(site):
+		case site.Private:
+			c.private |= classes
+		case !site.Coherent:
+			c.incoherent |= classes
+		}
+	}
+}
+
+// Settles returns the classes of which a barrier orders every access that the shader has.
+func (s *Shader) Settles(barrier *Sync) spirv.Semantics {
+	classes := barrier.Orders(spirv.Workgroup) &^ s.private
+	if barrier.Semantics&order.MakeBits != order.MakeBits {
+		classes &^= s.incoherent
+	}
+	return classes
+}
