@@ -168,8 +168,10 @@ func (c *checker) roleOf(op grammar.Op, arg int) role {
 	}
 	switch op {
 	case grammar.OpName, grammar.OpMemberName, grammar.OpTypeForwardPointer, grammar.OpExtInstWithForwardRefsKHR,
-		grammar.OpBranch, grammar.OpSelectionMerge, grammar.OpLoopMerge:
+		grammar.OpBranch, grammar.OpSelectionMerge, grammar.OpLoopMerge, grammar.OpConditionalExtensionINTEL:
 		return aTarget
+	case grammar.OpGraphEntryPointARM:
+		return choose(arg == 0, aTarget, anything)
 	case grammar.OpBranchConditional, grammar.OpSwitch:
 		return choose(arg == 0, aValue, aTarget)
 	case grammar.OpPhi:
@@ -262,9 +264,7 @@ func (c *checker) check(arg int, def spirv.Inst, r role) {
 		c.fail(IDs, "needs a value, but %v is an %v", id, op)
 	case op == grammar.OpFunction || op == grammar.OpLabel:
 	case def.Index() >= c.in.Index() && c.in.Op() != grammar.OpPhi:
-		if !c.declaredAhead(def) {
-			c.fail(IDs, "uses %v before it is defined", id)
-		}
+		c.earlyUse(arg, def)
 	case def.Index() < c.p.Globals:
 		if isVariable(op) && c.fn.id != program.NoFunc && !c.in.NonSemantic() {
 			c.noteUse(def)
@@ -279,9 +279,18 @@ func (c *checker) check(arg int, def spirv.Inst, r role) {
 	}
 }
 
-// declaredAhead reports whether a type may be built on a pointer type that comes later.
-func (c *checker) declaredAhead(def spirv.Inst) bool {
-	return c.in.Op().Class() == grammar.ClassTypeDeclaration && c.shapeOf(def).is(forwardDeclared)
+// earlyUse judges an argument whose definition comes later.
+func (c *checker) earlyUse(arg int, def spirv.Inst) {
+	const tensorAddressing = 7 // the first argument at which such an operand can stand
+	switch op := c.in.Op(); {
+	case (op.Class() == grammar.ClassTypeDeclaration || isType(op)) && c.shapeOf(def).is(forwardDeclared):
+	case op == grammar.OpCooperativeMatrixLoadTensorNV && arg >= tensorAddressing:
+		// spirv-val means to allow a later decoding function, and lets any id pass.
+		warning := Problem{Kind: IDs, Offset: c.in.Offset(), Warning: true}
+		c.add(warning, "%v uses %v before it is defined", op, c.in.ID(arg))
+	default:
+		c.fail(IDs, "uses %v before it is defined", c.in.ID(arg))
+	}
 }
 
 // groupScope checks the execution scope of a group operation.
