@@ -13,7 +13,9 @@ func (c *checker) extension(op grammar.Op) {
 		name := c.in.Text(1)
 		if !strings.HasPrefix(name, "NonSemantic.") {
 			if _, known := grammar.LookupExtSet(name); !known {
-				c.unknown(fmt.Sprintf("the instruction set %q", clip(name)))
+				// A set needs no extension, so nothing tells a newer one from a damaged name.
+				warning := Problem{Kind: Unknown, Offset: c.in.Offset(), Warning: true}
+				c.add(warning, "the instruction set %q is unknown and goes unchecked", clip(name))
 			}
 		} else if c.p.Version() < grammar.V1_6 && !c.p.HasExtension("SPV_KHR_non_semantic_info") {
 			c.forbid(Capability, "", "of %q needs the extension SPV_KHR_non_semantic_info, or SPIR-V 1.6", clip(name))

@@ -253,3 +253,17 @@ func BenchmarkCheck(b *testing.B) {
 		run(shape.Name+"-2MB", shapes.OfSize(shape.Name, 2<<20))
 	}
 }
+
+func TestAnUnknownInstructionSetOnlyWarns(t *testing.T) {
+	judge.NeedPinned(t)
+	text := strings.NewReplacer(
+		"OpMemoryModel", "%set = OpExtInstImport \"Arm.ExperimentalMLOperations.1\"\nOpMemoryModel",
+		"OpGraphSetOutputARM %x", "%y = OpExtInst %ten %set CALL 4242 %x\nOpGraphSetOutputARM %y", // 4242 is no id
+	).Replace(graph)
+	data := judge.Assemble(t, text, "spv1.6")
+	got := prepare(t, data, "vulkan1.3")()
+	err := judge.Validate(t, data, "vulkan1.3")
+	if err != nil || len(got) != 1 || got[0].Kind != structure.Unknown || !got[0].Warning || got[0].Breaks() {
+		t.Errorf("got %+v and from spirv-val %v, want one warning that does not break", got, err)
+	}
+}
