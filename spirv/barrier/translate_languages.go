@@ -106,16 +106,20 @@ func spellGLSL(s Sync) attempt {
 		if b.language == LanguageGLSL && b.Covers(s) && s.Covers(b.Sync) {
 			a := attempt{code: b.name + "()", means: b.Sync}
 			if b.Memory == spirv.Subgroup {
-				a.note = "needs GL_KHR_shader_subgroup_basic"
+				a.note = "needs GL_KHR_shader_subgroup_basic and Vulkan 1.1"
 			}
 			return a
 		}
 	}
 	means := s.normal()
-	if means.Semantics = oneOrder(means.Semantics); means.Semantics == 0 {
+	means.Semantics = oneOrder(means.Semantics)
+	// Vulkan's compute shaders lack some scopes, which become the nearest that they have.
+	switch {
+	case means.Semantics == 0:
 		means.Memory = means.Execution
-	}
-	if means.Memory == spirv.CrossDevice || means.Memory > spirv.ShaderCall {
+	case means.Memory == spirv.Invocation:
+		means.Memory = spirv.Subgroup
+	case means.Memory == spirv.CrossDevice || means.Memory >= spirv.ShaderCall:
 		means.Memory = spirv.Device
 	}
 	scope := func(value spirv.Scope) string {
@@ -129,5 +133,18 @@ func spellGLSL(s Sync) attempt {
 		start = "controlBarrier(" + scope(means.Execution) + ", "
 	}
 	code := start + scope(means.Memory) + ", " + bits(classes, "gl_StorageSemanticsNone") + ", " + bits(means.Semantics&^classes, "gl_SemanticsRelaxed") + ")"
-	return attempt{code, means, "needs GL_KHR_memory_scope_semantics"}
+	return attempt{code, means, glslNeeds(means)}
+}
+
+// glslNeeds says what a shader must declare to spell out a barrier's operands.
+// glslang compiles them without the pragma too, but to an invalid module or
+// one whose memory model has changed unasked.
+func glslNeeds(s Sync) string {
+	switch {
+	case s.Memory == spirv.QueueFamily || s.Semantics&(makeBits|spirv.OutputMemory) != 0:
+		return "needs GL_KHR_memory_scope_semantics, #pragma use_vulkan_memory_model and Vulkan 1.1"
+	case s.Memory == spirv.Subgroup || s.waitsFor(spirv.Subgroup):
+		return "needs GL_KHR_memory_scope_semantics and Vulkan 1.1"
+	}
+	return "needs GL_KHR_memory_scope_semantics"
 }

@@ -1,6 +1,7 @@
 package barrier_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -181,6 +182,61 @@ void main() {
 		}
 	}
 	t.Logf("%d spellings", len(calls))
+}
+
+// glslNeeds is what a note asks of a shader.
+type glslNeeds struct{ preamble, env string }
+
+func needsOf(note string) glslNeeds {
+	needs := glslNeeds{"#version 450\n", "vulkan1.0"}
+	for _, extension := range regexp.MustCompile(`GL_\w+`).FindAllString(note, -1) {
+		needs.preamble += "#extension " + extension + " : require\n"
+	}
+	needs.preamble += regexp.MustCompile(`#pragma \w+`).FindString(note)
+	if strings.Contains(note, "Vulkan 1.1") {
+		needs.env = "vulkan1.1"
+	}
+	return needs
+}
+
+func TestGLSLIsValidWithWhatItsNoteAsksFor(t *testing.T) {
+	judge.NeedPinned(t)
+	calls := map[glslNeeds][]string{}
+	memories := []spirv.Scope{0, 1, 2, 3, 4, 5, 6}
+	for _, s := range syncsOf([]spirv.Scope{2, 3}, memories, []spirv.Semantics{0, 2, 4, 8, 16},
+		spirv.UniformMemory, spirv.WorkgroupMemory, spirv.ImageMemory, spirv.OutputMemory,
+		spirv.MakeAvailable, spirv.MakeVisible) {
+		glsl := s.Translate()[4]
+		needs := needsOf(glsl.Note)
+		if glsl.Code != "" && !slices.Contains(calls[needs], glsl.Code) {
+			calls[needs] = append(calls[needs], glsl.Code)
+		}
+	}
+	for needs, group := range calls {
+		source := needs.preamble + "\nvoid main() {\n" + strings.Join(group, ";\n") + ";\n}"
+		module := judge.Compile(t, "comp", source, "--target-env", needs.env)
+		if err := judge.Validate(t, module, needs.env); err != nil {
+			t.Errorf("%+v: %v", needs, err)
+		}
+		hasModel := strings.Contains(judge.Disassemble(t, module), "OpMemoryModel Logical Vulkan")
+		if hasModel != strings.Contains(needs.preamble, "#pragma") {
+			t.Errorf("%+v: the Vulkan memory model is in use: %t", needs, hasModel)
+		}
+	}
+}
+
+func TestGLSLAsksForNoMoreThanItNeeds(t *testing.T) {
+	const extension = "needs GL_KHR_memory_scope_semantics"
+	for text, want := range map[string]string{
+		"2/2/264": "",
+		"2/1/72":  extension,
+		"3/3/264": extension + " and Vulkan 1.1",
+		"2/5/72":  extension + ", #pragma use_vulkan_memory_model and Vulkan 1.1",
+	} {
+		if got := parsed(t, text).Translate()[4].Note; got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
 }
 
 func FuzzParse(f *testing.F) {
