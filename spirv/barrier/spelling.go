@@ -23,22 +23,23 @@ func Parse(text string) (s Sync, remark string, err error) {
 	if err != nil {
 		return Sync{}, "", err
 	}
-	for i, c := range calls {
-		next, err := c.read()
+	s, remark, err = calls[0].readWithRemark()
+	if err != nil || len(calls) == 1 {
+		return s, remark, err
+	}
+	for _, c := range calls[1:] {
+		next, _, err := c.readWithRemark()
 		if err != nil {
 			return Sync{}, "", err
 		}
-		if i == 0 {
-			s = next
-		} else if s, err = together(s, next); err != nil {
+		s, err = together(s, next)
+		if err != nil {
 			return Sync{}, "", err
 		}
 	}
-	if len(calls) > 1 {
-		return s, fmt.Sprintf("These %d barriers are read as the one that covers them all, which may order more than they do in a row.", len(calls)), nil
-	}
-	fixed, _ := findBuiltIn(calls[0].name)
-	return s, fixed.remark, nil
+	const several = "These %d barriers are read as the one that covers them all, " +
+		"which may order more than they do in a row."
+	return s, fmt.Sprintf(several, len(calls)), nil
 }
 
 // together returns the weakest barrier that covers two.
@@ -121,13 +122,32 @@ func splitLine(line string) (calls []call) {
 
 // namesWithArguments are the barriers whose meaning depends on what follows.
 var namesWithArguments = [...]string{
-	"C", "M", "OpControlBarrier", "OpMemoryBarrier", "controlBarrier",
+	"C", "M", "OpControlBarrier", "OpMemoryBarrier", "controlBarrier", "Barrier",
 	"threadgroup_barrier", "simdgroup_barrier", "atomic_thread_fence",
 }
 
 func isBarrierName(word string) bool {
 	_, fixed := findBuiltIn(word)
 	return fixed || slices.Contains(namesWithArguments[:], word)
+}
+
+func (c call) readWithRemark() (s Sync, remark string, err error) {
+	if c.name == "Barrier" {
+		return c.readHLSL()
+	}
+	s, err = c.read()
+	if err != nil {
+		return Sync{}, "", err
+	}
+	words := slices.Concat(c.args...)
+	for _, flag := range mslStageFlags {
+		if slices.Contains(words, flag.name) {
+			remark = flag.name + " is read as workgroup memory, though in Metal mem_threadgroup does not replace it."
+			return s, remark, nil
+		}
+	}
+	fixed, _ := findBuiltIn(c.name)
+	return s, fixed.remark, nil
 }
 
 func (c call) read() (Sync, error) {

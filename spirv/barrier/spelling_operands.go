@@ -137,7 +137,7 @@ func (c call) readMSL() (Sync, error) {
 	}
 	var classes spirv.Semantics
 	for _, word := range flags {
-		class, err := lookUp("flag", word, mslFlags[:])
+		class, err := lookUp("flag", word, slices.Concat(mslFlags[:], mslStageFlags[:]))
 		if err != nil {
 			return Sync{}, err
 		}

@@ -80,6 +80,12 @@ var mslFlags = [...]named[spirv.Semantics]{
 	{"mem_device_and_threadgroup", spirv.UniformMemory | spirv.WorkgroupMemory}, // before MSL 1.2
 }
 
+// mslStageFlags are read but never written, as a compute shader has neither
+// memory. Object data is Vulkan's task payload, which WorkgroupMemory orders.
+var mslStageFlags = [...]named[spirv.Semantics]{
+	{"mem_object_data", spirv.WorkgroupMemory}, {"mem_threadgroup_imageblock", spirv.WorkgroupMemory},
+}
+
 // mslOrders has AcquireRelease for seq_cst, as Vulkan has nothing stronger.
 var mslOrders = [...]named[spirv.Semantics]{{"memory_order_relaxed", 0}, {"memory_order_seq_cst", spirv.AcquireRelease}}
 

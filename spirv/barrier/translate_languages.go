@@ -92,12 +92,15 @@ func spellHLSL(s Sync) attempt {
 	reachable.Semantics &^= makeBits | spirv.OutputMemory
 	var a attempt
 	for _, b := range builtIns {
-		if b.language == LanguageHLSL && b.Fence == s.Fence {
-			if a = (attempt{b.name + "()", b.Sync, executionOnly("HLSL", s)}); b.Covers(reachable) {
-				break
-			}
+		if b.language != LanguageHLSL || b.Fence != s.Fence {
+			continue
+		}
+		a = attempt{code: b.name + "()", means: b.Sync}
+		if b.Covers(reachable) {
+			break
 		}
 	}
+	a.note = exactInHLSL68(s)
 	return a
 }
 

@@ -36,15 +36,65 @@ func TestSpellings(t *testing.T) {
 		"2/2/264":  {"barrier", "workgroupBarrier ( ) ;", "GroupMemoryBarrierWithGroupSync()", "workgroupUniformLoad(&x)", "memoryBarrierShared() barrier()"},
 		"2/2/328":  {"storageBarrier(); workgroupBarrier();"},
 		"2/1/2120": {"DeviceMemoryBarrierWithGroupSync"},
-		"2/2/0":    {"2/2/None", "threadgroup_barrier(mem_none)"},
+		"2/2/0":    {"2/2/None", "threadgroup_barrier(mem_none)", "Barrier(0, GROUP_SYNC)"},
 		"1/72":     {"1/72", "M 1/72", "OpMemoryBarrier %int_1 %int_72", "memoryBarrier(1, 64, 8)", "atomic_thread_fence(mem_device, memory_order_seq_cst)"},
 		"2/264":    {"GroupMemoryBarrier"},
 		"2/3400":   {"groupMemoryBarrier"},
+		"2/2/2120": {"Barrier(UAV_MEMORY, GROUP_SCOPE | GROUP_SYNC);", "Barrier(1, 3)", "Barrier(output[2], 1 | 2)"},
+		"2/4/264":  {"Barrier(GROUP_SHARED_MEMORY, GROUP_SYNC)"},
+		"3/3/264":  {"simdgroup_barrier(mem_flags::mem_object_data)", "simdgroup_barrier(mem_threadgroup_imageblock)"},
 	} {
 		for _, text := range spellings {
 			if got := parsed(t, text); got.String() != want {
 				t.Errorf("%s is %v, want %s", text, got, want)
 			}
+		}
+	}
+}
+
+// The pairs are those of HLSL's specification of work graphs.
+func TestHLSLBarrierMatchesTheOlderCalls(t *testing.T) {
+	for older, arguments := range map[string]string{
+		"AllMemoryBarrier":    "ALL_MEMORY, DEVICE_SCOPE",
+		"DeviceMemoryBarrier": "UAV_MEMORY, DEVICE_SCOPE",
+		"GroupMemoryBarrier":  "GROUP_SHARED_MEMORY, GROUP_SCOPE",
+	} {
+		for suffix, flag := range map[string]string{"": "", "WithGroupSync": " | GROUP_SYNC"} {
+			got, want := parsed(t, "Barrier("+arguments+flag+")"), parsed(t, older+suffix)
+			if got != want {
+				t.Errorf("Barrier(%s%s) is %v, want %v", arguments, flag, got, want)
+			}
+		}
+	}
+}
+
+func TestHLSLNamesAnExactCallOfBarrier(t *testing.T) {
+	for text, want := range map[string]string{
+		"2/2/0":    "Barrier(0, GROUP_SYNC)",
+		"2/2/2120": "Barrier(UAV_MEMORY, GROUP_SCOPE | GROUP_SYNC)",
+		"2/2376":   "Barrier(ALL_MEMORY, GROUP_SCOPE)",
+		"2/2/72":   "",
+		"2/2/264":  "",
+	} {
+		s := parsed(t, text)
+		got := regexp.MustCompile(`Barrier\(.*\)`).FindString(s.Translate()[3].Note)
+		if got != want || got != "" && parsed(t, got) != s {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestRemarksSayWhatAReadingLoses(t *testing.T) {
+	for text, want := range map[string]string{
+		"Barrier(UAV_MEMORY, DEVICE_SCOPE)":        "DXC leaves ImageMemory out",
+		"Barrier(NODE_OUTPUT_MEMORY, GROUP_SCOPE)": "node memory",
+		"Barrier(GROUP_SHARED_MEMORY, GROUP_SYNC)": "Invocation scope",
+		"Barrier(particles, DEVICE_SCOPE)":         "only that resource",
+		"threadgroup_barrier(mem_object_data)":     "mem_object_data is read as workgroup memory",
+	} {
+		_, remark, err := barrier.Parse(text)
+		if err != nil || !strings.Contains(remark, want) {
+			t.Errorf("%s: got %q, %v; want a remark with %q", text, remark, err, want)
 		}
 	}
 }
@@ -61,6 +111,11 @@ func TestBadSpellings(t *testing.T) {
 		"2/2/AcquireRelease|Workgroup":         "nearest is WorkgroupMemory",
 		"threadgroup_barrier()":                "needs its flags",
 		"2/2/?":                                "nearest is None",
+		"Barrier()":                            "takes memory types",
+		"Barrier(UAV_MEMROY, GROUP_SYNC)":      "nearest is UAV_MEMORY",
+		"Barrier(uav_memory, GROUP_SYNC)":      "nearest is UAV_MEMORY",
+		"Barrier(UAV_MEMORY, GROUP_SINK)":      "nearest is GROUP_SYNC",
+		"Barrier(16, GROUP_SYNC)":              "not a memory type",
 		"barrier(2)":                           "no arguments",
 		"C 2/264":                              "three operands",
 		"2/2/264/8":                            "three operands",
