@@ -29,6 +29,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Values[testKey{}] = env.T()
 			env.Setenv("BLUR", filepath.Join(judge.Root(), "fixtures", "blur.spv"))
+			env.Setenv("HIDDEN", "a\u009b\u202e\u200bz")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

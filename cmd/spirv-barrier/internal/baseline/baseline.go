@@ -3,7 +3,6 @@
 package baseline
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/atomicfile"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 )
 
 const version = 1
@@ -149,12 +149,9 @@ func (b *Baseline) Write() (findings int, err error) {
 			findings += counts[key]
 		}
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(doc); err != nil {
+	text, err := safejson.MarshalIndent(doc, "  ")
+	if err != nil {
 		return 0, err
 	}
-	return findings, atomicfile.Write(b.path, text.Bytes())
+	return findings, atomicfile.Write(b.path, append(text, '\n'))
 }

@@ -3,8 +3,8 @@ package corpusdir
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/syncjson"
 	"github.com/spirv-barrier/spirv-barrier/rewrite/corpus"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
@@ -70,7 +70,7 @@ func (e Entry) line(file string) ([]byte, error) {
 	if e.Edit != "" {
 		line.jsonMutation = &jsonMutation{e.Parent, e.Edit, e.Offset, e.Detail, e.PreservesBehavior}
 	}
-	data, err := json.Marshal(line)
+	data, err := safejson.Marshal(line)
 	return append(data, '\n'), err
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -116,9 +115,8 @@ func (e Explainer) Rule(page rulebook.Page) error {
 }
 
 func (e Explainer) encode(value any) error {
-	encoder := json.NewEncoder(e.To)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	_, err := fmt.Fprintf(e.To, "%s\n", marshal(value))
+	return err
 }
 
 func (t *text) example(s style, label string, e rulebook.Example) {

@@ -2,14 +2,13 @@ package report
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
 	"strconv"
 
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/syncjson"
 	"github.com/spirv-barrier/spirv-barrier/rewrite"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
@@ -132,13 +131,10 @@ func (j jsonLines) element(i, offset int, encoded []byte) {
 	_, _ = j.out.Write(append(line, encoded[len(start+"0"):]...)) // Flush reports a failure.
 }
 
-// marshal is for this file's types, none of which can fail to encode.
+// marshal is for this package's types, none of which can fail to encode.
 func marshal[T any](value T) []byte {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+	encoded, _ := safejson.Marshal(value)
+	return encoded
 }
 
 func (jsonLines) Close() error { return nil }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
@@ -132,12 +131,8 @@ func (s *sarif) add(result sarifResult) {
 }
 
 func (s *sarif) emit(before string, value any, after string) {
-	if s.err != nil {
-		return
-	}
-	var encoded []byte
-	if encoded, s.err = json.Marshal(value); s.err == nil {
-		_, s.err = fmt.Fprintf(s.out, "%s%s%s", before, encoded, after)
+	if s.err == nil {
+		_, s.err = fmt.Fprintf(s.out, "%s%s%s", before, marshal(value), after)
 	}
 }
 
