@@ -148,7 +148,7 @@ func flagsFirst(app *cli.App, args []string) []string {
 		case arg == "-h" || arg == "--help":
 			return append(ordered, arg) // cli would take a path for a help topic.
 		case valueFlag(command, arg) == nil:
-			ordered = append(ordered, arg)
+			ordered = append(ordered, detachValue(command, arg)...)
 		case i+1 == len(args):
 			return append(ordered, arg) // Last, so that cli sees its value is missing.
 		default:
@@ -157,6 +157,23 @@ func flagsFirst(app *cli.App, args []string) []string {
 		}
 	}
 	return append(ordered, paths...)
+}
+
+// detachValue splits a short flag from a value attached to it, as in -j1, which
+// cli cannot read. One dash also does for a long flag, so what is or begins one
+// is left whole: -out is more likely a slip than a file named "ut".
+func detachValue(command *cli.Command, arg string) []string {
+	const shortLength = len("-j")
+	if len(arg) <= shortLength || valueFlag(command, arg[:shortLength]) == nil {
+		return []string{arg}
+	}
+	name, _, _ := strings.Cut(arg[1:], "=")
+	for _, flag := range command.Flags {
+		if slices.ContainsFunc(flag.Names(), func(known string) bool { return strings.HasPrefix(known, name) }) {
+			return []string{arg}
+		}
+	}
+	return []string{arg[:shortLength], arg[shortLength:]}
 }
 
 // splitAtDashes returns the arguments of reduce before "--", which are paths,
