@@ -26,8 +26,8 @@ var temporaries sync.RWMutex
 // good. The process can then exit without leaving anything behind.
 func Halt() { temporaries.Lock() }
 
-// Write gives the file at path new contents, keeping its mode and any symbolic
-// links to it. A device or a FIFO is written to, not replaced.
+// Write gives the file at path new contents, keeping its mode, its owner and any
+// symbolic links to it. A device or a FIFO is written to, not replaced.
 func Write(path string, data []byte) error {
 	old, err := os.Stat(path)
 	switch {
@@ -60,6 +60,7 @@ func replace(path string, data []byte, old fs.FileInfo) error {
 	}
 	_, err = file.Write(data)
 	if err == nil && old != nil {
+		keepOwner(file, old)
 		// The new contents must be on disk before the old ones go.
 		err = errors.Join(file.Chmod(old.Mode()), file.Sync())
 	}
