@@ -1,12 +1,11 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -52,10 +51,10 @@ type corpusWriter struct {
 	seed        uint64
 	count, jobs int
 
-	folder   *corpusdir.Folder
-	coverage corpusdir.Coverage
-	progress *terminal.Progress
-	signals  chan os.Signal
+	folder      *corpusdir.Folder
+	coverage    corpusdir.Coverage
+	progress    *terminal.Progress
+	interrupted func() error // The status that a signal has earned, if one has come.
 }
 
 // newCorpusWriter reads the flags, and touches no file yet.
@@ -80,13 +79,9 @@ func newCorpusWriter(c *cli.Context) (*corpusWriter, error) {
 // write creates the folder, lets fill put modules into it, and reports what
 // they cover. A signal ends it between two modules.
 func (w *corpusWriter) write(fill func() error) (err error) {
-	w.signals = make(chan os.Signal, 1)
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) { // As under nohup.
-			signal.Notify(w.signals, s)
-		}
-	}
-	defer signal.Stop(w.signals)
+	ctx, stop := cancelOnSignal(context.Background())
+	defer stop()
+	w.interrupted = func() error { return context.Cause(ctx) }
 	if w.folder, err = corpusdir.Create(w.path, w.format, w.force); err == nil {
 		w.progress = terminal.NewProgress(os.Stderr)
 		err = errors.Join(fill(), w.folder.Close())
@@ -115,15 +110,4 @@ func (w *corpusWriter) Put(e corpusdir.Entry) error {
 func (w *corpusWriter) Tick(_, _ int) error {
 	w.progress.Show(w.folder.Len(), w.count)
 	return w.interrupted()
-}
-
-// interrupted returns the code that shells give to a death by the signal, if one has come.
-func (w *corpusWriter) interrupted() error {
-	select {
-	case s := <-w.signals:
-		number, _ := s.(syscall.Signal)
-		return status(128 + number)
-	default:
-		return nil
-	}
 }

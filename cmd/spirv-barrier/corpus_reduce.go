@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -147,27 +145,6 @@ func readOriginal(c *cli.Context, input batch.Input) (m *spirv.Module, env spirv
 		return nil, env, statusFindings
 	}
 	return m, env.For(m), nil
-}
-
-// cancelOnSignal returns a context that a signal ends. Its cause is then the
-// status that shells give to a death by that signal.
-func cancelOnSignal(parent context.Context) (ctx context.Context, stop func()) {
-	ctx, cancel := context.WithCancelCause(parent)
-	received := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) { // As under nohup.
-			signal.Notify(received, s)
-		}
-	}
-	go func() {
-		select {
-		case s := <-received:
-			number, _ := s.(syscall.Signal)
-			cancel(status(128 + int(number)))
-		case <-ctx.Done():
-		}
-	}()
-	return ctx, func() { signal.Stop(received); cancel(nil) }
 }
 
 func ruleCriterion(c *cli.Context, original *spirv.Module, env spirv.Env, options validate.Options) (criterion, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/atomicfile"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/baseline"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
@@ -43,7 +45,6 @@ func readGate(c *cli.Context, s settings, inputs []batch.Input) (gate, error) {
 		return g, usageError(c, "--write-baseline takes the file to write, and %s names a module", g.path)
 	default:
 		g.recording = baseline.New(g.path)
-		exitCleanlyOnSignal()
 	}
 	return g, nil
 }
@@ -110,10 +111,16 @@ func (g gate) finish(result error) error {
 		complain(os.Stderr, "the baseline "+g.path+" was not written, because the run is incomplete")
 		return result
 	}
+	ctx := context.Background()
+	if !atomicfile.IsStream(g.path) { // A signal must not leave the temporary file behind.
+		var stop func()
+		ctx, stop = cancelOnSignal(ctx)
+		defer stop()
+	}
 	findings, err := g.recording.Write()
 	if err != nil {
 		return fmt.Errorf("cannot write the baseline %s: %s", g.path, report.Cause(err))
 	}
 	complain(os.Stderr, "wrote "+report.Count(findings, "finding")+" to the baseline "+g.path)
-	return nil
+	return context.Cause(ctx)
 }

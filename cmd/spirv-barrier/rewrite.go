@@ -3,9 +3,7 @@ package main
 import (
 	"errors"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -78,13 +76,13 @@ func runRewrite(c *cli.Context, s settings) error {
 		dryRun:  c.Bool("dry-run"),
 		to:      to,
 		outputs: to.plan(inputs),
+		unsaved: make([]*rewrite.Result, len(inputs)),
 	}
 	reportTo := os.Stdout
 	if to.file == batch.Stream {
 		reportTo = os.Stderr
 	}
-	exitCleanlyOnSignal()
-	return runner{settings: s, inputs: inputs, reportTo: reportTo, examine: w.examine}.run()
+	return runner{settings: s, inputs: inputs, reportTo: reportTo, examine: w.examine, save: w.save}.run()
 }
 
 var errReplacesText = errors.New("the input is text, and its comments and layout would be lost; " +
@@ -94,7 +92,8 @@ type rewriter struct {
 	options         rewrite.Options
 	partial, dryRun bool
 	to              destination
-	outputs         []output // One for each input.
+	outputs         []output          // One for each input.
+	unsaved         []*rewrite.Result // Likewise, from examine until save.
 }
 
 // examine rewrites one module. It reports changes only if they were written,
@@ -137,13 +136,29 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 		file.Outcome = changes + " (dry run)"
 	case (w.to.inPlace || replacesText) && result.Changed == 0:
 		file.Outcome = changes
+	case out.path == batch.Stream || atomicfile.IsStream(out.path): // A signal must not wait for its reader.
+		w.write(out, &result, file)
+		return
 	default:
-		if err := w.to.write(out, result.Module); err != nil {
-			file.Failure = report.Unwritable(out.name(), err)
-			return
-		}
-		file.Outcome = changes + ", written to " + out.name()
+		w.unsaved[index] = &result
+		return
 	}
+	file.Changes = result.Changes()
+}
+
+func (w rewriter) save(index int, file *report.File) {
+	if result := w.unsaved[index]; result != nil {
+		w.unsaved[index] = nil
+		w.write(w.outputs[index], result, file)
+	}
+}
+
+func (w rewriter) write(out output, result *rewrite.Result, file *report.File) {
+	if err := w.to.write(out, result.Module); err != nil {
+		file.Failure = report.Unwritable(out.name(), err)
+		return
+	}
+	file.Outcome = countChanges(result.Changed) + ", written to " + out.name()
 	file.Changes = result.Changes()
 }
 
@@ -185,20 +200,4 @@ func countChanges(n int) string {
 		return "no changes"
 	}
 	return report.Count(n, "change")
-}
-
-// exitCleanlyOnSignal lets the files being replaced finish before the process
-// ends, with the code that shells give to a death by that signal.
-func exitCleanlyOnSignal() {
-	received := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) { // As under nohup.
-			signal.Notify(received, s)
-		}
-	}
-	go func() {
-		number, _ := (<-received).(syscall.Signal)
-		atomicfile.Halt()
-		os.Exit(128 + int(number))
-	}()
 }

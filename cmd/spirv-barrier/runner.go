@@ -2,6 +2,8 @@ package main
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -29,6 +31,10 @@ type runner struct {
 	// the module is malformed. Several calls run at once.
 	sift func(analysis *barrier.Analysis, file *report.File)
 
+	// save, if set, replaces files once an input has been examined. A signal then
+	// ends the run only when all that was saved is reported. Several calls run at once.
+	save func(index int, file *report.File)
+
 	collector *collector
 }
 
@@ -50,7 +56,18 @@ func (r runner) run() error {
 		p.format = report.NewDot(p.out, remarks)
 	}
 
-	err := batch.Run(len(r.inputs), r.jobs, r.process, p)
+	ctx, save := context.Background(), func(int, *report.File) {}
+	if r.save != nil {
+		var stop func()
+		ctx, stop = cancelOnSignal(ctx)
+		defer stop()
+		save = r.save
+	}
+	err := batch.RunUntil(ctx, len(r.inputs), r.jobs, r.process, save, p)
+	signalled, interrupted := errors.AsType[status](err)
+	if interrupted {
+		err = nil
+	}
 	if err == nil {
 		err = p.format.Close()
 	}
@@ -60,6 +77,10 @@ func (r runner) run() error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot write the report: %w", err)
+	case interrupted:
+		left := report.Count(len(r.inputs)-p.reported, "file")
+		complain(p.progress.Above(os.Stderr), "interrupted, with "+left+" left untouched and out of the report")
+		return signalled
 	case p.status != statusClean:
 		return p.status
 	}
@@ -119,10 +140,12 @@ type printer struct {
 	progress *terminal.Progress
 	failOn   validate.Severity
 	status   status
+	reported int
 }
 
 func (p *printer) Put(file *report.File) error {
 	p.status = max(p.status, p.statusOf(file))
+	p.reported++
 	if err := p.format.Write(file); err != nil || file.Failure == nil {
 		return err
 	}

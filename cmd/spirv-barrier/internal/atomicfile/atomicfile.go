@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"sync"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
@@ -19,12 +18,12 @@ const maxLinks = 40
 
 var errLinkLoop = errors.New("too many levels of symbolic links")
 
-// temporaries is held for reading as long as a temporary file exists.
-var temporaries sync.RWMutex
-
-// Halt waits until no temporary file exists and holds up every later Write for
-// good. The process can then exit without leaving anything behind.
-func Halt() { temporaries.Lock() }
+// IsStream reports whether path leads to something that Write cannot replace,
+// such as a device or a FIFO. Writing to that may block for ever.
+func IsStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
+}
 
 // Write gives the file at path new contents, keeping its mode, its owner and any
 // symbolic links to it. A device or a FIFO is written to, not replaced.
@@ -45,9 +44,6 @@ func Write(path string, data []byte) error {
 }
 
 func replace(path string, data []byte, old fs.FileInfo) error {
-	temporaries.RLock()
-	defer temporaries.RUnlock()
-
 	// os.CreateTemp would give a new file mode 0600 whatever the umask.
 	mode := fs.FileMode(0o666)
 	if old != nil {

@@ -1,8 +1,11 @@
 package batch
 
 import (
+	"context"
 	"errors"
+	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -50,6 +53,41 @@ func TestSinkErrorEndsTheRun(t *testing.T) {
 		}, &sink)
 		if !errors.Is(err, sink.err) || started.Load() > 4 || started.Load() != finished.Load() {
 			t.Errorf("Run = %v, after starting %d and finishing %d", err, started.Load(), finished.Load())
+		}
+	})
+}
+
+func TestAnInterruptReportsExactlyWhatWasCommitted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const total, jobs, blocked, last = 1000, 2, 200, 300 // The slots wrap around between the last two.
+		interrupted := errors.New("interrupted")
+		ctx, interrupt := context.WithCancelCause(t.Context())
+		unblock := make(chan struct{})
+		work := func(i int) int {
+			if i == blocked {
+				<-unblock
+			}
+			return i
+		}
+		var mutex sync.Mutex
+		var committed []int
+		commit := func(i, _ int) {
+			if i == last {
+				interrupt(interrupted)
+				runtime.Gosched()
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			committed = append(committed, i)
+		}
+		var sink recorder
+		err := RunUntil(ctx, total, jobs, work, commit, &sink)
+		close(unblock)
+		synctest.Wait()
+		slices.Sort(committed)
+		if !errors.Is(err, interrupted) || !slices.Equal(sink.got, committed) || !slices.Contains(committed, last) ||
+			slices.Contains(committed, blocked) {
+			t.Errorf("RunUntil = %v, having committed %v and reported %v", err, committed, sink.got)
 		}
 	})
 }
