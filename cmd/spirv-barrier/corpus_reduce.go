@@ -74,6 +74,9 @@ func runReduce(c *cli.Context) error {
 	if replaces(out.path, input) {
 		return usageError(c, "-o would replace the input")
 	}
+	if err := replaceable(out.path); err != nil {
+		return fmt.Errorf("cannot write %s: %w", out.path, err)
+	}
 	original, env, err := readOriginal(c, input)
 	if err != nil {
 		return err

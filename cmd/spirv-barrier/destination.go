@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -95,6 +96,9 @@ func (d destination) plan(inputs []batch.Input) []output {
 		if !d.inPlace {
 			outputs[i].isInput = replaces(outputs[i].path, input)
 		}
+		if !outputs[i].isInput {
+			outputs[i].err = replaceable(outputs[i].path)
+		}
 	}
 	if d.folder != "" {
 		forbidClashes(inputs, outputs)
@@ -129,6 +133,26 @@ func replaces(path string, input batch.Input) bool {
 		return err == nil && os.SameFile(source, target)
 	}
 	return identity(path) == identity(input.Path)
+}
+
+var errForeignFile = errors.New("it holds something other than a binary or a disassembly, which would be lost: " +
+	"name another file, or remove it")
+
+// replaceable refuses a file that no earlier run can have written, as is the
+// first one after -o *.h.
+func replaceable(path string) error {
+	if path == batch.Stream || batch.HasExtension(path, batch.BinaryExtension) {
+		return nil
+	}
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil
+	}
+	old := batch.Input{Path: path}
+	if old.StartsAsBinary() || batch.HasExtension(path, batch.AssemblyExtension) && old.StartsWith("; SPIR-V") {
+		return nil
+	}
+	return errForeignFile
 }
 
 // forbidClashes marks each output that is also another input, or the output of

@@ -44,6 +44,10 @@ func readGate(c *cli.Context, s settings, inputs []batch.Input) (gate, error) {
 	case batch.HasModuleName(g.path) || isInput(g.path, inputs): // As after --write-baseline *.spv.
 		return g, usageError(c, "--write-baseline takes the file to write, and %s names a module", g.path)
 	default:
+		if err := baseline.Replaceable(g.path); err != nil { // As after --write-baseline *.h.
+			return g, fmt.Errorf("--write-baseline will not replace %s, which cannot be read as a baseline (%s): "+
+				"name another file, or remove it", g.path, report.Cause(err))
+		}
 		g.recording = baseline.New(g.path)
 	}
 	return g, nil

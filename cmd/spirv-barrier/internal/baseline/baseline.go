@@ -15,10 +15,13 @@ import (
 	"sync"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/atomicfile"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 )
 
 const version = 1
+
+var errEmpty = errors.New("it is empty")
 
 // overflowPrefix starts the finding that stands for all those beyond a rule's
 // cap. Accepting it would accept findings that nobody has seen.
@@ -73,6 +76,19 @@ func Read(path string) (*Baseline, error) {
 	return b, nil
 }
 
+// Replaceable returns why writing a baseline to path would lose something else,
+// or nil if there is no file, an empty one, a baseline or a stream.
+func Replaceable(path string) error {
+	if atomicfile.IsStream(path) && !batch.IsFolder(path) {
+		return nil
+	}
+	_, err := Read(path)
+	if errors.Is(err, os.ErrNotExist) || errors.Is(err, errEmpty) {
+		return nil
+	}
+	return err
+}
+
 func decode(r io.Reader) ([]entry, error) {
 	var doc document
 	decoder := json.NewDecoder(r)
@@ -81,7 +97,7 @@ func decode(r io.Reader) ([]entry, error) {
 	case doc.Version > version: // Before err, as the rest may have another shape.
 		return nil, fmt.Errorf("it has version %d, and this release reads version %d: upgrade spirv-barrier", doc.Version, version)
 	case errors.Is(err, io.EOF):
-		return nil, errors.New("it is empty")
+		return nil, errEmpty
 	case err != nil:
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	case doc.Version != version || doc.Findings == nil:

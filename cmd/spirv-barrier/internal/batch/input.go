@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -93,6 +94,11 @@ func tooLarge(limit Size) error {
 // StartsAsBinary reports whether the input is a regular file that starts with
 // SPIR-V's magic number, in either byte order.
 func (in Input) StartsAsBinary() bool {
+	return in.StartsWith("\x03\x02\x23\x07", "\x07\x23\x02\x03")
+}
+
+// StartsWith reports whether the input is a regular file that starts with one of the prefixes.
+func (in Input) StartsWith(prefixes ...string) bool {
 	if RequireRegular(in.Path) != nil { // Peeking at a stream would use it up.
 		return false
 	}
@@ -101,9 +107,11 @@ func (in Input) StartsAsBinary() bool {
 		return false
 	}
 	defer func() { _ = file.Close() }()
-	var magic [4]byte
-	_, err = io.ReadFull(file, magic[:])
-	return err == nil && (magic == [4]byte{3, 2, 0x23, 7} || magic == [4]byte{7, 0x23, 2, 3})
+	return slices.ContainsFunc(prefixes, func(prefix string) bool {
+		start := make([]byte, len(prefix))
+		_, err := file.ReadAt(start, 0)
+		return err == nil && string(start) == prefix
+	})
 }
 
 // Find expands paths into inputs, searching folders recursively in name order.

@@ -74,6 +74,11 @@ func Create(path string, format Format, force bool) (*Folder, error) {
 
 // removeCorpus goes by names alone, so that no manifest can lead it to another file.
 func removeCorpus(path string, entries []fs.DirEntry) error {
+	for _, home := range []string{path, batch.Join(path, goManifestFolder)} {
+		if manifest := batch.Join(home, manifestName); isForeign(manifest) {
+			return fmt.Errorf("%s is no manifest of a corpus, so --force will not remove it", manifest)
+		}
+	}
 	for _, entry := range entries {
 		var err error
 		switch name := batch.Join(path, entry.Name()); {

@@ -3,7 +3,12 @@ package corpusdir
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
 
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/syncjson"
 	"github.com/spirv-barrier/spirv-barrier/rewrite/corpus"
@@ -75,3 +80,25 @@ func (e Entry) line(file string) ([]byte, error) {
 }
 
 func barrierJSON(s barrier.Sync) jsonBarrier { return jsonBarrier{s.Op().String(), syncjson.Of(s)} }
+
+// isForeign reports whether path holds something other than a manifest. Many
+// other tools use the same name.
+func isForeign(path string) bool {
+	if batch.RequireRegular(path) != nil {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer func() { _ = file.Close() }()
+	var first struct {
+		Version int
+		File    string
+	}
+	err = json.NewDecoder(file).Decode(&first)
+	if errors.Is(err, io.EOF) { // A run was interrupted before its first module.
+		return false
+	}
+	return err != nil || first.Version < 1 || first.File == ""
+}
