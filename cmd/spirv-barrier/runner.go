@@ -48,7 +48,9 @@ func (r runner) run() error {
 	case formatJSON:
 		p.format = report.NewJSON(p.out)
 	case formatSARIF:
-		p.format = report.NewSARIF(p.out, programName)
+		p.format = report.NewSARIF(p.out, programName, func(message string) {
+			complain(p.progress.Above(os.Stderr), message)
+		})
 	case formatText:
 		p.format = report.NewText(p.out, report.TextOptions{Colour: terminal.HasColour(r.reportTo)})
 	case formatDot:

@@ -41,7 +41,7 @@ type Verdict struct {
 	Source     barrier.Source
 }
 
-// A Format writes reports as they come, and keeps none of them.
+// A Format writes reports as they come, or keeps a bounded part of them.
 type Format interface {
 	Write(file *File) error
 	// Close ends the report, after the last file.

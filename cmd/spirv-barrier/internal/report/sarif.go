@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"net/url"
@@ -14,27 +15,29 @@ import (
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 // NewSARIF returns the SARIF 2.1.0 format: one run of the named tool, with a
-// line for each result.
-func NewSARIF(w io.Writer, tool string) Format {
+// line for each result. It keeps within what GitHub accepts, and so writes only
+// when it is closed. If that leaves results out, it also tells warn.
+func NewSARIF(w io.Writer, tool string, warn func(message string)) Format {
 	rules := append(validate.Rules(), validate.Rule{
 		ID: ruleUnreadable, Severity: validate.SeverityError, Summary: "an input cannot be read, so it was not checked",
 	})
-	s := &sarif{out: w, ruleIndex: make(map[validate.RuleID]*int, len(rules))}
+	s := &sarif{
+		out: w, warn: warn, driver: sarifDriver{Name: tool, Rules: convert(rules, ruleSARIF)},
+		ruleIndex: make(map[validate.RuleID]*int, len(rules)),
+	}
 	for i, rule := range rules {
 		s.ruleIndex[rule.ID] = &i
 	}
-	s.emit(`{"$schema":"`+sarifSchema+`","version":"2.1.0","runs":[{"tool":{"driver":`,
-		sarifDriver{Name: tool, Rules: convert(rules, ruleSARIF)},
-		`},"columnKind":"unicodeCodePoints","results":[`)
 	return s
 }
 
 type sarif struct {
 	out       io.Writer
-	err       error // The first failure to write.
+	warn      func(message string)
+	driver    sarifDriver
 	ruleIndex map[validate.RuleID]*int
-	separator string // What precedes the next result.
-	failed    bool   // Some input could not be read.
+	results   shortlist
+	failed    bool // Some input could not be read.
 }
 
 type (
@@ -54,7 +57,12 @@ type (
 		Text string `json:"text"`
 	}
 	sarifInvocation struct {
-		Successful bool `json:"executionSuccessful"`
+		Successful    bool                `json:"executionSuccessful"`
+		Notifications []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+	}
+	sarifNotification struct {
+		Level   string    `json:"level"`
+		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
 		Rule         validate.RuleID   `json:"ruleId"`
@@ -110,30 +118,29 @@ func (s *sarif) Write(file *File) error {
 		if i < len(file.Fingerprints) {
 			result.Fingerprints.Finding = file.Fingerprints[i]
 		}
-		s.add(result)
+		s.results.add(gravityOf(finding.Severity), marshal(result))
 	}
 	if file.Failure != nil {
 		// As a result, because few viewers show a tool's notifications.
 		s.failed = true
-		s.add(s.result(file, file.Failure.finding()))
+		s.results.add(gravityFailure, marshal(s.result(file, file.Failure.finding())))
 	}
-	return s.err
+	return nil
 }
 
 func (s *sarif) Close() error {
-	s.emit("\n"+`],"invocations":[`, sarifInvocation{Successful: !s.failed}, "]}]}\n")
-	return s.err
-}
-
-func (s *sarif) add(result sarifResult) {
-	s.emit(s.separator+"\n", result, "")
-	s.separator = ","
-}
-
-func (s *sarif) emit(before string, value any, after string) {
-	if s.err == nil {
-		_, s.err = fmt.Fprintf(s.out, "%s%s%s", before, marshal(value), after)
+	s.results.fitUpload()
+	invocation := sarifInvocation{Successful: !s.failed}
+	if omission := s.results.omission(); omission != "" {
+		invocation.Notifications = []sarifNotification{{"warning", messageSARIF(omission)}}
+		s.warn(omission)
 	}
+	out := bufio.NewWriter(s.out)
+	fmt.Fprintf(out, `{"$schema":"%s","version":"2.1.0","runs":[{"tool":{"driver":%s},`, sarifSchema, marshal(s.driver))
+	fmt.Fprint(out, `"columnKind":"unicodeCodePoints","results":[`)
+	s.results.write(out)
+	fmt.Fprintf(out, "\n],\"invocations\":[%s]}]}\n", marshal(invocation))
+	return out.Flush()
 }
 
 func (s *sarif) result(file *File, f validate.Finding) sarifResult {
@@ -142,16 +149,18 @@ func (s *sarif) result(file *File, f validate.Finding) sarifResult {
 		Locations:  []sarifLocation{locationSARIF(file, f.Location)},
 		Properties: sarifProperties{VUID: f.VUID, Help: f.Help, Witness: witnessJSON(f.Witness)},
 	}
-	if f.Help != "" { // Viewers show a result's message, but not its properties.
-		result.Message = messageSARIF(f.Message + "\nhelp: " + f.Help)
-	}
 	if module := moduleSARIF(file); module != result.Locations[0].Physical.Artifact {
 		result.Target = module
 	}
-	for i, note := range f.Notes {
+	for i, note := range f.Notes[:min(len(f.Notes), maxRelatedLocations)] {
 		related := locationSARIF(file, note.Location)
 		related.ID, related.Message = i+1, messageSARIF(note.Message)
 		result.Related = append(result.Related, related)
+		// GitHub shows only the related locations that the message links to.
+		result.Message.Text += fmt.Sprintf("\nnote: [%s](%d)", related.Message.Text, related.ID)
+	}
+	if f.Help != "" { // Viewers show a result's message, but not its properties.
+		result.Message.Text += "\nhelp: " + messageSARIF(f.Help).Text
 	}
 	return result
 }
