@@ -86,7 +86,7 @@ func Pure(in spirv.Inst) bool {
 		// The one arithmetic instruction that calls a function.
 		return op != grammar.OpCooperativeMatrixReduceNV
 	case grammar.ClassExtension:
-		return in.NonSemantic() || in.ExtSet() != 0 && !hasPointerOperand(in)
+		return in.NonSemantic() || in.ExtSet() != 0 && program.Understood(in) && !hasPointerOperand(in)
 	case grammar.ClassImage:
 		// Sampled images cannot be written, so reading one is computation.
 		return op != grammar.OpImageRead && op != grammar.OpImageSparseRead && op != grammar.OpImageWrite
@@ -147,7 +147,7 @@ func (t *Table) Append(list []Access, in spirv.Inst) []Access {
 		return t.pointer(list, in.Def(2), Read|Write|Atomic)
 	case Pure(in), class == grammar.ClassControlFlow, class == grammar.ClassBarrier, class == grammar.ClassNonUniform:
 		return list
-	case class == grammar.ClassExtension && in.ExtSet() != 0, class == grammar.ClassGroup,
+	case class == grammar.ClassExtension && in.ExtSet() != 0 && program.Understood(in), class == grammar.ClassGroup,
 		strings.HasPrefix(in.Op().String(), "OpRayQuery"):
 		// These touch only the images and pointers that they are given.
 		for o := range in.Operands() {

@@ -215,3 +215,13 @@ func Pointee(pointer spirv.Inst) (class grammar.StorageClass, typ spirv.Inst, ok
 	}
 	return grammar.StorageClass(t.Arg(1)), t.Def(2), true
 }
+
+// Understood reports whether the grammar has an instruction, and so says what
+// its operands are. One that is non-semantic needs no understanding.
+func Understood(in spirv.Inst) bool {
+	if op := in.Op(); op != grammar.OpExtInst && op != grammar.OpExtInstWithForwardRefsKHR {
+		return op.Known()
+	}
+	_, known := in.ExtSet().Instruction(in.Arg(3))
+	return known || in.NonSemantic()
+}

@@ -242,5 +242,5 @@ func componentwise(in spirv.Inst) bool {
 }
 
 func isGLSL(in spirv.Inst) bool {
-	return in.Op() == grammar.OpExtInst && in.ExtSet().String() == "GLSL.std.450"
+	return in.Op() == grammar.OpExtInst && in.ExtSet().String() == "GLSL.std.450" && program.Understood(in)
 }

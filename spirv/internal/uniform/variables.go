@@ -119,7 +119,7 @@ func (v *variables) scan(in spirv.Inst, f program.FuncID) {
 		v.mention(in.Def(1), f)
 	case op == grammar.OpFunctionCall:
 		v.scanCall(in, f)
-	case !op.Known():
+	case !program.Understood(in):
 		for arg := range in.Args() {
 			v.tampered = v.lose(in.Def(arg)) || v.tampered
 		}

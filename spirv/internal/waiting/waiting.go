@@ -42,7 +42,7 @@ func Hazards(in uniform.Input, sites []spirv.Index) []interval.Bits {
 			if order.Read(inst).WaitsFor(spirv.Workgroup) {
 				e.Clear = AfterSpin
 			}
-		case !op.Known():
+		case !program.Understood(inst):
 			e.Set = InSplitBarrier | AfterSpin
 		case polls[e.At]:
 			e.Set = AfterSpin
