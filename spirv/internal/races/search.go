@@ -236,7 +236,7 @@ func (s *search) explore() {
 	for i, left := 0, maxHinted; i < len(s.trials); i++ {
 		from := s.trials[i]
 		for _, hint := range from.hints {
-			if s.taken[hint.Edge] {
+			if s.complete != nil && s.complete[hint.Edge] || s.complete == nil && s.taken[hint.Edge] {
 				continue
 			}
 			if left == 0 {
