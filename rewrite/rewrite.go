@@ -79,10 +79,10 @@ func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 	if err := a.Broken(); err != nil {
 		return Result{}, err
 	}
+	a = a.With(opts.Run)
 	log := newLog(a)
 	passes := barrier.Passes{
-		Prune: opts.Prune, Promote: opts.Promote, AllowWeaken: opts.AllowWeaken,
-		FixRaces: opts.FixRaces, Run: opts.Run,
+		Prune: opts.Prune, Promote: opts.Promote, AllowWeaken: opts.AllowWeaken, FixRaces: opts.FixRaces,
 	}
 	// The last round, which has nothing to do, is also the check of the result.
 	last, err := a.Plan(opts.Profile, log.addDecision).Settle(passes, func(round *barrier.Plan) (*barrier.Analysis, error) {

@@ -7,7 +7,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 )
 
 // Plan is a draft of what becomes of each barrier of a sound module. Its steps
@@ -64,7 +64,7 @@ func (p *Plan) Repair() { p.plan().Repair() }
 func (p *Plan) Fuse() { p.plan().Fuse() }
 
 // FixRaces strengthens each barrier that a run shows to be too weak. It adds no barrier.
-func (p *Plan) FixRaces(opts RunOptions) { p.plan().FixRaces(races.Options(opts)) }
+func (p *Plan) FixRaces(opts RunOptions) { p.plan().FixRaces(settings.Options(opts)) }
 
 // Prune removes the barriers, and then the storage classes, that order nothing.
 func (p *Plan) Prune() { p.plan().Prune() }
@@ -81,7 +81,6 @@ func (p *Plan) Conform(allowWeaken bool) { p.plan().Conform(allowWeaken) }
 // Passes turns on the steps that [Plan.Settle] does not always run.
 type Passes struct {
 	Prune, Promote, AllowWeaken, FixRaces bool
-	Run                                   RunOptions
 }
 
 // Settle runs the steps in their order, round after round, and returns the
@@ -91,10 +90,6 @@ type Passes struct {
 // analysis of the new module, or nil if there are none after all. If apply
 // itself is nil, all rounds work on this one draft.
 func (p *Plan) Settle(passes Passes, apply func(*Plan) (*Analysis, error)) (*Plan, error) {
-	opts := plan.Options{
-		Prune: passes.Prune, Promote: passes.Promote, AllowWeaken: passes.AllowWeaken,
-		FixRaces: passes.FixRaces, Run: races.Options(passes.Run),
-	}
 	var next func(*plan.Plan) (*facts.Cache, error)
 	if apply != nil {
 		next = func(round *plan.Plan) (*facts.Cache, error) {
@@ -102,7 +97,7 @@ func (p *Plan) Settle(passes Passes, apply func(*Plan) (*Analysis, error)) (*Pla
 			return a.facts(), err
 		}
 	}
-	last, err := p.plan().Settle(opts, next)
+	last, err := p.plan().Settle(plan.Options(passes), next)
 	return (*Plan)(last), err
 }
 

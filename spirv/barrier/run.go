@@ -1,10 +1,26 @@
 package barrier
 
-import "github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+import (
+	"strconv"
 
-// RunOptions pins inputs of the runs that look for races. The zero value lets
-// the search choose them all.
-type RunOptions races.Options
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
+)
+
+// RunOptions is what the user knows of a pipeline, and the inputs of the runs
+// that look for races. The zero value says nothing. Each field is the typed
+// form of a name that [RunOptions.Set] takes:
+//
+//	Spec          map[string]int64    spec, by an id in decimal or a name
+//	SpecFloat     map[string]float64  spec, likewise
+//	SubgroupSize  uint32              subgroup-size
+//	Inputs        map[string]int64    input
+//	Workgroup     *[3]uint32          workgroup
+//	Uniforms      *int64              uniforms
+//	BufferPattern string              buffers, for index or random
+//	BufferValue   *int64              buffers, for a number
+//	Steps         int64               steps
+type RunOptions settings.Options
 
 // Set pins one input, by the name and the value of its flag:
 //
@@ -16,5 +32,46 @@ type RunOptions races.Options
 //	buffers        FILL        index, random or a number
 //	steps          N           the most that one run may take
 func (o *RunOptions) Set(name, value string) error {
-	return (*races.Options)(o).Set(name, value)
+	return (*settings.Options)(o).Set(name, value)
+}
+
+// Flags returns the command's flag for each thing that is set, as "--name=value".
+func (o *RunOptions) Flags() []string { return (*settings.Options)(o).Flags() }
+
+// With returns the analysis of the same module under some settings, in place of
+// any that a has. The two share what settings do not change. Options that say
+// nothing give a itself.
+func (a *Analysis) With(opts RunOptions) *Analysis {
+	return (*Analysis)(a.facts().With(settings.Options(opts)))
+}
+
+// Applied returns those of the analysis's settings that name something in its module.
+func (a *Analysis) Applied() RunOptions {
+	if a.facts().Analyzable() != nil {
+		return RunOptions{}
+	}
+	return RunOptions(a.facts().Pipeline().Applied.Clone())
+}
+
+// Setting is something in a module that the user can set.
+type Setting struct {
+	Flag string // "spec" or "input"
+	Name string // by which the flag takes it
+}
+
+// Settings lists a module's. A specialization constant is there by its id, and by its name if it has one.
+func (a *Analysis) Settings() (all []Setting) {
+	if a.facts().Analyzable() != nil {
+		return nil
+	}
+	for _, c := range pipeline.SpecConstants(a.facts().Program()) {
+		all = append(all, Setting{"spec", strconv.FormatUint(uint64(c.ID), 10)})
+		if c.Name != "" {
+			all = append(all, Setting{"spec", c.Name})
+		}
+	}
+	for _, input := range a.facts().Pipeline().Inputs() {
+		all = append(all, Setting{"input", input.Name})
+	}
+	return all
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
 )
 
 func barrierStage(c *checker) {
@@ -59,7 +58,7 @@ func (c *checker) plan(profile barrier.Profile, fixRaces bool) *plan.Plan {
 	p := plan.New(c.facts, plan.Profile(profile), nil)
 	if c.analysis.Broken() == nil {
 		// Rounds that never settle still leave a draft, and rewrite has the last word.
-		p, _ = p.Settle(plan.Options{FixRaces: fixRaces, Run: races.Options(c.opts.Run)}, nil)
+		p, _ = p.Settle(plan.Options{FixRaces: fixRaces}, nil)
 	}
 	return p
 }

@@ -20,7 +20,7 @@ func (c *checker) ran() *races.Result {
 	if !c.opts.Races || c.facts.Analyzable() != nil {
 		return &nothingRun
 	}
-	return c.facts.Races(races.Options(c.opts.Run))
+	return c.facts.Races()
 }
 
 func (c *checker) offset(at spirv.Index) int { return c.facts.Module().Inst(at).Offset() }

@@ -29,6 +29,7 @@ const maxFindings = 1000
 // Check applies every rule to a module and returns the findings in the order
 // of their offsets.
 func Check(a *barrier.Analysis, opts Options) []Finding {
+	a = a.With(opts.Run)
 	c := &checker{analysis: a, facts: (*facts.Cache)(a), opts: opts}
 	for i := range rules {
 		if c.rule, c.reported = &rules[i], 0; c.rule.check != nil && !slices.Contains(opts.Disable, c.rule.ID) {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
@@ -81,7 +81,7 @@ var kinds = [...]struct {
 	bits, timed interval.Bits
 }{
 	{spirv.WorkgroupMemory, sharedBits, 3 << (2 * timedShared)},
-	{access.DeviceMemory, deviceBits, 3 << (2 * timedDevice)},
+	{memory.DeviceMemory, deviceBits, 3 << (2 * timedDevice)},
 	{spirv.OutputMemory, outputBits, 3 << (2 * timedOutput)},
 }
 
@@ -89,7 +89,7 @@ var kinds = [...]struct {
 type Finder struct {
 	p       *program.Program
 	g       *cfg.Graph
-	table   *access.Table
+	table   *memory.Table
 	outside interval.Bits // what happens before and after the module's own code
 	events  []interval.Event
 	eventOf []int // by barrier
@@ -106,16 +106,16 @@ type Finder struct {
 // barriers holds all of the module's, in order.
 func New(in uniform.Input, barriers []Barrier) *Finder {
 	p := in.Program
-	f := &Finder{p: p, g: in.Graph, table: in.Accesses(), groups: map[spirv.ID]int{}}
+	f := &Finder{p: p, g: in.Graph, table: in.Memory(), groups: map[spirv.ID]int{}}
 	switch {
 	case p.Has(grammar.CapabilityLinkage):
-		f.outside, f.touched, f.handOff = ^interval.Bits(0), access.AllMemory, true
+		f.outside, f.touched, f.handOff = ^interval.Bits(0), memory.AllMemory, true
 	case slices.ContainsFunc(p.Entries, func(e program.Entry) bool { return e.Stage != grammar.ExecutionModelGLCompute }):
 		// To launch the next stage, or to return to a calling shader, is a hand-off.
 		f.outside, f.handOff = deviceBits, true
 	}
 	branches := uniform.Analyze(in, uniform.Branches, in.Graph.Branches())
-	var list []access.Access
+	var list []memory.Access
 	for inst := range p.Range(p.Globals, spirv.Index(p.Len())) {
 		e := interval.Event{At: inst.Index()}
 		if next := len(f.eventOf); next < len(barriers) && barriers[next].At == e.At {
@@ -135,10 +135,10 @@ func New(in uniform.Input, barriers []Barrier) *Finder {
 		if i, ok := slices.BinarySearch(branches.Sites, e.At); ok && branches.Verdicts[i] != uniform.Uniform {
 			e.Set |= parting
 		}
-		if access.Grouped(inst) {
+		if memory.Grouped(inst) {
 			e.Set |= grouped
 		}
-		if access.ReadsClock(inst) {
+		if memory.ReadsClock(inst) {
 			e.Set |= clock
 		}
 		if e.Set != 0 {
@@ -147,7 +147,7 @@ func New(in uniform.Input, barriers []Barrier) *Finder {
 	}
 	for _, b := range barriers {
 		f.strongest.Make |= b.Make
-		if device := b.Classes & access.DeviceMemory; device != 0 {
+		if device := b.Classes & memory.DeviceMemory; device != 0 {
 			f.strongest.Classes |= device
 			f.strongest.Reach = max(f.strongest.Reach, b.Reach)
 		}
@@ -171,13 +171,13 @@ func orders(in spirv.Inst) bool {
 	return false
 }
 
-func (f *Finder) bits(a access.Access) (bits interval.Bits) {
+func (f *Finder) bits(a memory.Access) (bits interval.Bits) {
 	f.touched |= a.Classes
 	mode := reads
 	// Reading a flag is an event that later reads depend on, so it conflicts with them too.
-	flag := a.Classes&access.DeviceMemory != 0 && f.table.Signals(a)
+	flag := a.Classes&memory.DeviceMemory != 0 && f.table.Signals(a)
 	f.handOff = f.handOff || flag
-	if flag || a.Mode.Is(access.Write) {
+	if flag || a.Mode.Is(memory.Write) {
 		mode |= writes
 	}
 	for _, k := range kinds {
@@ -193,15 +193,14 @@ func (f *Finder) bits(a access.Access) (bits interval.Bits) {
 	}
 	// An instruction that is not understood may be half of a barrier.
 	bits &= mode
-	if a.Classes == access.AllMemory {
+	if a.Classes == memory.AllMemory {
 		bits |= partial
 	}
 	return bits
 }
 
 func (f *Finder) sharedVariable(root spirv.ID) interval.Bits {
-	// Workgroup variables that are laid out explicitly all start at one address.
-	if root == 0 || f.p.Has(grammar.CapabilityWorkgroupMemoryExplicitLayoutKHR) {
+	if root == 0 || f.table.Overlaid(root) {
 		return sharedBits
 	}
 	f.groups[root] = cmp.Or(f.groups[root], 1+len(f.groups))
@@ -254,7 +253,7 @@ func (f *Finder) effect(b Barrier) (set, clears interval.Bits) {
 // may pass on from other shaders.
 func (f *Finder) inUse() spirv.Semantics {
 	if f.handOff {
-		return f.touched | access.DeviceMemory
+		return f.touched | memory.DeviceMemory
 	}
 	return f.touched
 }
@@ -282,7 +281,7 @@ func (f *Finder) need(b Barrier, before, after interval.Bits) (n Need) {
 	}
 	// Acquiring a write and making it available further takes two barriers in a row.
 	if f.handOff && f.strongest.Make != 0 {
-		n.Classes |= b.Classes & access.DeviceMemory
+		n.Classes |= b.Classes & memory.DeviceMemory
 	}
 	if (before|after)&broadcast != 0 {
 		n.Classes |= b.Classes & (spirv.WorkgroupMemory | spirv.OutputMemory)

@@ -7,12 +7,15 @@ import (
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/source"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/ssa"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/structure"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
@@ -22,25 +25,57 @@ import (
 // one goroutine. Its fields stay unexported because the public
 // barrier.Analysis is this same type under another name.
 type Cache struct {
+	*common
+	settings settings.Options
+	pipeline *pipeline.Pipeline
+	uniform  *uniform.Result
+	races    *races.Result
+}
+
+// common holds what no setting changes.
+type common struct {
 	module *spirv.Module
 	env    spirv.Env
 
-	program  *program.Program
-	graph    *cfg.Graph
-	accesses *access.Table
-	source   *source.Map
-	uniform  *uniform.Result
-
-	races      *races.Result
-	racesFlags []string // of the options that it is for
-
+	program    *program.Program
+	graph      *cfg.Graph
+	memory     *memory.Table
+	ssa        *ssa.Form
+	source     *source.Map
 	broken     *structure.Problem
 	problems   *[]structure.Problem
 	syncFaults *[]syncrules.Fault
+	// latest is the cache for the settings that were last asked for.
+	latest *Cache
 }
 
 // New returns an empty cache. A zero env stands for the module's default.
-func New(m *spirv.Module, env spirv.Env) *Cache { return &Cache{module: m, env: env.For(m)} }
+func New(m *spirv.Module, env spirv.Env) *Cache {
+	return &Cache{common: &common{module: m, env: env.For(m)}}
+}
+
+// With returns the cache of the same module under other settings, or c itself if they say nothing.
+func (c *Cache) With(opts settings.Options) *Cache {
+	flags := opts.Flags()
+	if len(flags) == 0 || slices.Equal(flags, c.settings.Flags()) {
+		return c
+	}
+	if c.latest == nil || !slices.Equal(flags, c.latest.settings.Flags()) {
+		c.latest = &Cache{common: c.common, settings: opts.Clone()}
+	}
+	return c.latest
+}
+
+// Settings returns what the user has said.
+func (c *Cache) Settings() settings.Options { return c.settings }
+
+// Pipeline returns the module under its settings. It must be [Cache.Analyzable].
+func (c *Cache) Pipeline() *pipeline.Pipeline {
+	if c.pipeline == nil {
+		c.pipeline = pipeline.New(c.Program(), c.settings)
+	}
+	return c.pipeline
+}
 
 // Module returns the module.
 func (c *Cache) Module() *spirv.Module { return c.module }
@@ -56,12 +91,20 @@ func (c *Cache) Program() *program.Program {
 	return c.program
 }
 
-// Accesses returns what each instruction does to shared memory.
-func (c *Cache) Accesses() *access.Table {
-	if c.accesses == nil {
-		c.accesses = access.New(c.Program())
+// Memory returns where each pointer points, and what each instruction does to shared memory.
+func (c *Cache) Memory() *memory.Table {
+	if c.memory == nil {
+		c.memory = memory.New(c.Program())
 	}
-	return c.accesses
+	return c.memory
+}
+
+// SSA returns the definitions of private variables. The module must be [Cache.Analyzable].
+func (c *Cache) SSA() *ssa.Form {
+	if c.ssa == nil {
+		c.ssa = ssa.New(c.Program(), c.Graph(), c.Memory())
+	}
+	return c.ssa
 }
 
 // Graph returns the control flow.
@@ -158,7 +201,10 @@ func (c *Cache) AskUniform(q uniform.Question, sites []spirv.Index) *uniform.Res
 
 // Inputs returns what the analyses of values and memory build on.
 func (c *Cache) Inputs() uniform.Input {
-	return uniform.Input{Program: c.Program(), Graph: c.Graph(), Accesses: c.Accesses}
+	return uniform.Input{
+		Program: c.Program(), Graph: c.Graph(), Constants: c.Pipeline().Constants,
+		Memory: c.Memory, SSA: c.SSA,
+	}
 }
 
 // Analyzable returns why the analyses of values and memory cannot run, or nil.
@@ -173,9 +219,9 @@ func (c *Cache) Analyzable() error {
 }
 
 // Races returns what running the module shows. It must be [Cache.Analyzable].
-func (c *Cache) Races(opts races.Options) *races.Result {
-	if flags := opts.Flags(); c.races == nil || !slices.Equal(flags, c.racesFlags) {
-		c.races, c.racesFlags = races.Find(c.Inputs(), opts), flags
+func (c *Cache) Races() *races.Result {
+	if c.races == nil {
+		c.races = races.Find(c.Inputs(), c.Pipeline())
 	}
 	return c.races
 }

@@ -3,29 +3,32 @@ package interp
 import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 func (c *compiler) atomic(in spirv.Inst) bool {
-	op, first, dst := in.Op(), 0, register(0)
+	op, atomic, dst := in.Op(), view.Atomic(in), register(0)
 	if op.HasResult() {
-		first, dst = 2, c.register(in)
+		dst = c.register(in)
 	}
-	def, combine := in.Def(first), combiner(op)
-	l := leaf{shape: c.pointee(def)}
-	if isPrivate(def) || l.bits == 0 || combine == nil && op != grammar.OpAtomicLoad {
+	def, combine := atomic.Pointer(), fold.Combiner(op)
+	l := leaf{Shape: c.pointee(def)}
+	if memory.SpaceOf(def).PerInvocation() || l.Bits == 0 || combine == nil && op != grammar.OpAtomicLoad {
 		return false
 	}
 	compares := op == grammar.OpAtomicCompareExchange || op == grammar.OpAtomicCompareExchangeWeak
 	var operand, comparator register // register 0 holds a known zero
 	if last := len(in.Args()) - 1; compares {
 		operand, comparator = c.register(in.Def(last-1)), c.register(in.Def(last))
-	} else if last == first+3 {
+	} else if last == atomic.PointerArg()+3 {
 		operand = c.register(in.Def(last))
 	}
-	scope, _ := syncrules.Value(in.Def(first + 1))
-	semantics, _ := syncrules.Value(in.Def(first + 2))
+	scope, _ := syncrules.Value(atomic.Scope())
+	semantics, _ := syncrules.Value(atomic.Semantics())
 	sync := &Sync{in.Index(), order.Sync{Fence: true, Memory: spirv.Scope(scope), Semantics: spirv.Semantics(semantics)}}
 	if sync.Semantics.Order() != 0 {
 		c.Syncs = append(c.Syncs, sync)
@@ -43,7 +46,7 @@ func (c *compiler) atomic(in spirv.Inst) bool {
 			} else if compares && old.bits != expected.bits {
 				stores = false
 			} else if combine != nil && op != grammar.OpAtomicExchange {
-				value = combine.apply(&r.operands, old, value, l.bits, missing)
+				value = apply(combine, &r.operands, old, value, l.Bits, missing)
 			}
 		}
 		if sync.Semantics.Order() != 0 {

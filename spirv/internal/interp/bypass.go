@@ -5,8 +5,8 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 )
 
 // bypass returns how to get past a selection whose condition is unknown, or
@@ -30,8 +30,8 @@ func (c *compiler) bypass(header cfg.BlockID) func(*Run, *invocation) {
 		seen[work[0]], work = true, append(work, c.g.Succs(work[0])...)
 		for in := range c.p.Range(b.Label+1, b.Last) {
 			switch op := in.Op(); {
-			case access.Pure(in), op.Class() == grammar.ClassControlFlow:
-			case op == grammar.OpLoad && !slices.ContainsFunc(c.accesses.Append(nil, in), func(a access.Access) bool { return !a.Mode.Is(access.ReadOnly) }):
+			case memory.Pure(in), op.Class() == grammar.ClassControlFlow:
+			case op == grammar.OpLoad && !slices.ContainsFunc(c.table.Append(nil, in), func(a memory.Access) bool { return !a.Mode.Is(memory.ReadOnly) }):
 			case op == grammar.OpStore && c.variableOf(in.Def(0))[1] != 0:
 				spoiled = append(spoiled, c.variableOf(in.Def(0)))
 			default:

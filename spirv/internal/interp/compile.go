@@ -5,9 +5,11 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
 // The limits of a run, besides its steps.
@@ -59,7 +61,7 @@ type op struct {
 	dst, a, b  register
 	at         spirv.Index
 	edge       int32 // the first of n; for a call, the callee and then its address
-	fn         scalarFunc
+	fn         fold.Func
 	closure    func(*Run, *invocation)
 	wait       *wait
 	site       *Site
@@ -103,34 +105,32 @@ type Shader struct {
 
 type compiler struct {
 	*Shader
-	accesses *access.Table
-	spec     map[uint32]Constant
-	failure  *Obstacle
-	visited  int64 // instructions of functions
+	table     *memory.Table
+	constants *fold.Constants
+	failure   *Obstacle
+	visited   int64 // instructions of functions
 
-	shapes    map[spirv.Index]*shape
-	leafLists map[*shape][]leaf
+	leafLists map[*types.Shape][]leaf
 	registers map[spirv.Index]register
 	// pointees holds the shape behind a pointer, where its type does not say all.
-	pointees map[spirv.Index]*shape
+	pointees map[spirv.Index]*types.Shape
 	// variables holds the registers of each private variable.
 	variables map[spirv.Index]register
-	bindings  map[[2]uint32]*object
 	pending   []program.FuncID
 	flow
 }
 
 // Compile prepares an entry point of a sound module without recursion. Its
 // error is an [*Obstacle].
-func Compile(p *program.Program, g *cfg.Graph, accesses *access.Table, entry program.Entry, spec map[uint32]Constant) (*Shader, error) {
+func Compile(p *program.Program, g *cfg.Graph, table *memory.Table, constants *fold.Constants, entry program.Entry) (*Shader, error) {
 	c := &compiler{
 		Shader: &Shader{
 			p: p, g: g, entry: entry.Func, starts: map[program.FuncID]address{},
 			template: make([]slot, 1), objects: make([]*object, 1), cellShift: 2, objectOf: map[spirv.ID]*object{},
 		},
-		accesses: accesses, spec: spec,
-		shapes: map[spirv.Index]*shape{}, leafLists: map[*shape][]leaf{}, registers: map[spirv.Index]register{},
-		pointees: map[spirv.Index]*shape{}, variables: map[spirv.Index]register{}, bindings: map[[2]uint32]*object{},
+		table: table, constants: constants,
+		leafLists: map[*types.Shape][]leaf{}, registers: map[spirv.Index]register{},
+		pointees: map[spirv.Index]*types.Shape{}, variables: map[spirv.Index]register{},
 	}
 	for in := range p.Range(0, p.Globals) {
 		c.declare(in)
@@ -166,24 +166,17 @@ func (s *Shader) LocalID(invocation int) [3]uint32 {
 
 func (c *compiler) findSize(entry program.Entry) {
 	total := uint64(1)
-	for axis, extent := range c.p.WorkgroupSize(entry.Func) {
-		size := slot{bits: uint64(extent.Size)}
-		if from := c.p.Def(extent.From); from.Exists() {
-			first := c.register(from)
-			if c.failure != nil {
-				return
-			}
-			size = c.template[first+register(max(0, min(int64(axis), c.slots(from)-1)))]
-		}
-		if size.taint&Unknown != 0 || size.bits == 0 {
+	for axis, extent := range c.constants.WorkgroupSize(entry.Func) {
+		total *= uint64(extent.Size)
+		if total == 0 {
 			c.fail(entry.At, "its workgroup size is not known")
 			return
 		}
-		if total *= min(size.bits, huge); total > maxInvocations {
+		if total > maxInvocations {
 			c.fail(entry.At, "its workgroup has more than %d invocations", maxInvocations)
 			return
 		}
-		c.Size[axis] = uint32(size.bits)
+		c.Size[axis] = extent.Size
 	}
 }
 
@@ -224,11 +217,14 @@ func (c *compiler) register(def spirv.Inst) register {
 	if !ok {
 		r = c.allocate(c.slots(def), def.Index())
 		c.registers[def.Index()] = r
+		if fold.IsConstant(def) && c.failure == nil {
+			c.setConstant(def, r)
+		}
 	}
 	return r
 }
 
-func (c *compiler) slots(def spirv.Inst) int64 { return c.shapeOf(def.Type()).slots }
+func (c *compiler) slots(def spirv.Inst) int64 { return c.shape(def).Slots }
 
 func (c *compiler) emit(o op) { c.code = append(c.code, o) }
 
@@ -249,8 +245,8 @@ func (c *compiler) instruction(in spirv.Inst) {
 		c.call(in)
 	case op == grammar.OpControlBarrier || op == grammar.OpMemoryBarrier:
 		c.barrier(in)
-	case c.memory(in), c.cooperative(in), c.image(in), c.subgroup(in):
-	case op.HasType() && c.value(in, operation{op, in, 2}):
+	case c.pointer(in), c.cooperative(in), c.image(in), c.subgroup(in):
+	case op.HasType() && c.value(in):
 	default:
 		c.unmodelled(in)
 	}
@@ -259,16 +255,16 @@ func (c *compiler) instruction(in spirv.Inst) {
 // unmodelled leaves an instruction's result unknown, as registers start out,
 // and makes unknown whatever it may write.
 func (c *compiler) unmodelled(in spirv.Inst) {
-	if access.Pure(in) {
+	if memory.Pure(in) {
 		return
 	}
-	if in.Op().Class() == grammar.ClassBarrier || len(c.accesses.Append(nil, in)) > 0 {
+	if in.Op().Class() == grammar.ClassBarrier || len(c.table.Append(nil, in)) > 0 {
 		obstacle := Obstacle{At: in.Index(), Reason: in.Op().String() + " is not modelled"}
 		c.closure(in, 1, func(r *Run, inv *invocation) { r.halt(inv, obstacle) })
 		return
 	}
 	for o := range in.Operands() {
-		if def := in.Def(o.Arg); o.Kind == grammar.KindIdRef && isPrivate(def) {
+		if def := in.Def(o.Arg); o.Kind == grammar.KindIdRef && memory.SpaceOf(def).PerInvocation() {
 			spoil := c.spoiler(def, in)
 			c.closure(in, 1, func(r *Run, inv *invocation) { spoil(r, inv, unknown(in.Index())) })
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/driver"
 	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 )
 
@@ -83,9 +84,9 @@ func compareWithDriver(t *testing.T, form string, d driver.Dispatch) {
 	for binding, words := range d.Buffers {
 		config.Contents[binding] = words
 	}
-	spec := map[uint32]interp.Constant{}
+	spec := fold.Specialization{}
 	for id, value := range d.Spec {
-		spec[id] = interp.Constant{Int: uint64(value)}
+		spec[id] = fold.Number{Int: uint64(value)}
 	}
 	r := run(t, d.Module, spec, config)
 	if !r.Finished || len(r.Obstacles) > 0 {

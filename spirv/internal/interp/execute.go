@@ -1,5 +1,7 @@
 package interp
 
+import "github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+
 // execute runs an invocation until it waits or ends, or the run's steps reach limit.
 func (r *Run) execute(inv *invocation, limit int64) {
 	regs, code := inv.regs, r.code
@@ -25,10 +27,10 @@ func (r *Run) execute(inv *invocation, limit int64) {
 			}
 		case opAdd:
 			x, y := &regs[o.a], &regs[o.b]
-			regs[o.dst] = slot{(x.bits + y.bits) & mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
+			regs[o.dst] = slot{(x.bits + y.bits) & fold.Mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
 		case opMultiply:
 			x, y := &regs[o.a], &regs[o.b]
-			regs[o.dst] = slot{x.bits * y.bits & mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
+			regs[o.dst] = slot{x.bits * y.bits & fold.Mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
 		case opCompare:
 			if x, y := regs[o.a], regs[o.b]; (x.taint|y.taint)&(FromInput|FromBuffer) != 0 && r.compared != nil {
 				r.compared[inv.pc-1] = [2]slot{x, y}
@@ -37,11 +39,11 @@ func (r *Run) execute(inv *invocation, limit int64) {
 		case opBinary:
 			for k := range register(o.n) {
 				x, y := &regs[o.a+k], &regs[o.b+k]
-				r.operands = operands{x: x.bits, y: y.bits, width: o.width, out: o.out}
-				result := slot{o.fn(&r.operands) & mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
+				r.operands = fold.Operands{X: x.bits, Y: y.bits, Width: o.width, Out: o.out}
+				result := slot{o.fn(&r.operands) & fold.Mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
 				if result.taint&Unknown != 0 {
 					result = o.absorbs.settle(*x, *y, result)
-				} else if r.operands.undefined {
+				} else if r.operands.Undefined {
 					result = result.with(unknown(o.at))
 				}
 				regs[o.dst+k] = result

@@ -7,6 +7,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 )
 
@@ -178,13 +179,13 @@ func (c *compiler) terminator(id cfg.BlockID, f program.FuncID) {
 		literal := uint64(0)
 		for operand := range in.Operands() {
 			if operand.Kind != grammar.KindIdRef {
-				literal = uint64(operand.Word) | uint64(in.Arg(operand.Arg+1))<<32*truth(operand.Len > 1)
+				literal = uint64(operand.Word) | uint64(in.Arg(operand.Arg+1))<<32*fold.Truth(operand.Len > 1)
 			} else if operand.Arg > 0 {
-				c.addEdge(id, in.Def(operand.Arg), literal&mask(c.shapeOf(in.Def(0).Type()).bits))
+				c.addEdge(id, in.Def(operand.Arg), literal&fold.Mask(c.shape(in.Def(0)).Bits))
 			}
 		}
 	case grammar.OpReturnValue:
-		c.copyPart(c.results[f], c.shapeOf(c.p.Inst(c.p.Functions[f].First).Type()), in.Def(0), nil)
+		c.copyPart(c.results[f], c.shape(c.p.Inst(c.p.Functions[f].First)), in.Def(0), nil)
 		fallthrough
 	case grammar.OpReturn:
 		c.emit(op{code: opReturn})
@@ -215,7 +216,7 @@ func (c *compiler) call(in spirv.Inst) {
 	c.need(callee)
 	for i, at := range c.p.Parameters(callee) {
 		parameter := c.p.Inst(at)
-		c.copyPart(c.register(parameter), c.shapeOf(parameter.Type()), in.Def(3+i), nil)
+		c.copyPart(c.register(parameter), c.shape(parameter), in.Def(3+i), nil)
 	}
 	c.emit(op{code: opCall, edge: int32(callee), at: in.Index()})
 	if in.Type().Op() != grammar.OpTypeVoid {

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
 // Hint is a change of input that may lead a run along a new edge.
@@ -69,9 +72,9 @@ const maxCandidates = 32
 func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
 	read := func(s slot) int64 {
 		if o.isFloat {
-			return int64(math.Max(-huge, math.Min((&operands{width: o.width}).float(s.bits), huge)))
+			return int64(math.Max(-types.Huge, math.Min((&fold.Operands{Width: o.width}).Float(s.bits), types.Huge)))
 		}
-		return signExtend(s.bits, cmp.Or(o.width, 32))
+		return fold.SignExtend(s.bits, cmp.Or(o.width, 32))
 	}
 	have, want := read(own), read(other)
 	candidates := slices.Clip(r.Inputs[:min(len(r.Inputs), maxCandidates)])

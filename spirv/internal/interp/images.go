@@ -6,6 +6,9 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
 // A texel is four 32-bit words, given the next place in its image on first use.
@@ -25,14 +28,14 @@ func (c *compiler) image(in spirv.Inst) bool {
 	case grammar.OpImage, grammar.OpSampledImage:
 		c.move(c.register(in), c.register(in.Def(2)), 1)
 	case grammar.OpImageQuerySize, grammar.OpImageQuerySizeLod:
-		c.size(in, in.Def(2), ".size")
+		c.size(in, in.Def(2), pipeline.ImageSize)
 	case grammar.OpImageTexelPointer:
 		locate, dst := c.texel(in, in.Def(2), in.Def(3), in.Def(4)), c.register(in)
 		c.closure(in, syncCost, func(r *Run, inv *invocation) { inv.regs[dst] = locate(r, inv) })
 	case grammar.OpImageRead, grammar.OpImageFetch:
 		locate, dst := c.texel(in, in.Def(2), in.Def(3), sampleOperand(in, 4)), c.register(in)
-		s, n := c.shapeOf(in.Type()).scalar(), min(c.slots(in), 4)
-		if s.bits != 32 {
+		s, n := c.shape(in).Component(), min(c.slots(in), 4)
+		if s.Bits != 32 {
 			return false
 		}
 		exact := exactComponents(in.Def(2).Type())
@@ -43,7 +46,7 @@ func (c *compiler) image(in spirv.Inst) bool {
 				observed = nil
 			}
 			for k := range n {
-				value := r.read(inv, observed, p, leaf{s, 4 * k})
+				value := r.read(inv, observed, p, leaf{Shape: s, Offset: 4 * k})
 				if k >= exact && value.taint&FromBuffer == 0 {
 					value = value.with(unknown(in.Index()))
 				}
@@ -53,9 +56,9 @@ func (c *compiler) image(in spirv.Inst) bool {
 	case grammar.OpImageWrite:
 		locate, src := c.texel(in, in.Def(0), in.Def(1), sampleOperand(in, 3)), c.register(in.Def(2))
 		n, kept := min(c.slots(in.Def(2)), 4), formatComponents(in.Def(0).Type())
-		component := scalarShape(integer, 32)
-		if c.shapeOf(in.Def(2).Type()).scalar().bits == 64 {
-			component, n = scalarShape(integer, 64), 1
+		component := types.Scalar(types.Integer, 32)
+		if c.shape(in.Def(2)).Component().Bits == 64 {
+			component, n = types.Scalar(types.Integer, 64), 1
 		}
 		site := c.site(in, in.Def(0), true)
 		c.access(site, syncCost, func(r *Run, inv *invocation) {
@@ -64,7 +67,7 @@ func (c *compiler) image(in spirv.Inst) bool {
 				if k == kept {
 					observed = nil
 				}
-				r.write(inv, observed, p, leaf{component, 4 * k}, inv.regs[src+register(k)])
+				r.write(inv, observed, p, leaf{Shape: component, Offset: 4 * k}, inv.regs[src+register(k)])
 			}
 		})
 	default:
@@ -129,7 +132,7 @@ func sampleOperand(in spirv.Inst, maskArg int) spirv.Inst {
 // texel returns how to find the address of the texel that an instruction names.
 func (c *compiler) texel(in, image, coordinates, sample spirv.Inst) func(*Run, *invocation) slot {
 	handle, first, n := c.register(image), c.register(coordinates), min(c.slots(coordinates), 3)
-	bits, which := c.shapeOf(coordinates.Type()).scalar().bits, register(0)
+	bits, which := c.shape(coordinates).Component().Bits, register(0)
 	if sample.Exists() {
 		which = c.register(sample)
 	}
@@ -138,7 +141,7 @@ func (c *compiler) texel(in, image, coordinates, sample spirv.Inst) func(*Run, *
 		t := texel{image: Address(p.bits), sample: uint32(inv.regs[which].bits)}
 		for k := range n {
 			coordinate := inv.regs[first+register(k)]
-			t.coordinates[k], p = int32(signExtend(coordinate.bits, bits)), p.with(coordinate)
+			t.coordinates[k], p = int32(fold.SignExtend(coordinate.bits, bits)), p.with(coordinate)
 		}
 		if bits == 0 {
 			return p.with(unknown(in.Index()))

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
 // Input is a number that the application supplies: a scalar of a push-constant
@@ -40,8 +42,8 @@ func (r *Run) input(key Address, usual int64, name func() string) Input {
 
 // size compiles a query of how large an array or an image is.
 func (c *compiler) size(in, of spirv.Inst, suffix string) {
-	dst, src, n, s := c.register(in), c.register(of), c.slots(in), c.shapeOf(in.Type()).scalar()
-	runtimeArray := c.pointee(of).part(int64(in.Arg(3)))
+	dst, src, n, s := c.register(in), c.register(of), c.slots(in), c.shape(in).Component()
+	runtimeArray := c.pointee(of).Part(int64(in.Arg(3)))
 	var level register // register 0 holds a known zero
 	if in.Op() == grammar.OpImageQuerySizeLod {
 		level = c.register(in.Def(3))
@@ -56,8 +58,8 @@ func (c *compiler) size(in, of spirv.Inst, suffix string) {
 				size.Value = max(1, size.Value>>lod)
 			}
 			value = number(size.Value, s, size.Taint, in.Index())
-			if words, ok := r.given(o); ok && runtimeArray.stride > 0 {
-				value = number((4*int64(len(words))-runtimeArray.offset)/runtimeArray.stride, s, 0, in.Index())
+			if words, ok := r.given(o); ok && runtimeArray.Stride > 0 {
+				value = number((4*int64(len(words))-runtimeArray.Offset)/runtimeArray.Stride, s, 0, in.Index())
 			}
 		}
 		for k := range register(n) {
@@ -66,12 +68,12 @@ func (c *compiler) size(in, of spirv.Inst, suffix string) {
 	})
 }
 
-func number(n int64, s *shape, taint Taint, at spirv.Index) (value slot) {
-	switch s.kind {
-	case integer:
-		value.bits = uint64(n) & mask(s.bits)
-	case boolean:
-		value.bits = truth(n != 0)
+func number(n int64, s *types.Shape, taint Taint, at spirv.Index) (value slot) {
+	switch s.Kind {
+	case types.Integer:
+		value.bits = uint64(n) & fold.Mask(s.Bits)
+	case types.Boolean:
+		value.bits = fold.Truth(n != 0)
 	default:
 		value = floatSlot(float64(n), s, at)
 	}
@@ -95,11 +97,11 @@ func (r *Run) given(o *object) (words []uint32, ok bool) {
 }
 
 // initial returns what a scalar of memory holds before it is written.
-func (r *Run) initial(o *object, a Address, s *shape) slot {
+func (r *Run) initial(o *object, a Address, s *types.Shape) slot {
 	origin := o.variable.Index()
 	if words, ok := r.given(o); ok {
 		var value slot
-		for i := a.offset(); i < min(a.offset()+s.bytes, 4*int64(len(words))); i++ {
+		for i := a.offset(); i < min(a.offset()+s.Bytes, 4*int64(len(words))); i++ {
 			value.bits |= uint64(byte(words[i/4]>>(i%4*8))) << (8 * (i - a.offset()))
 		}
 		return value
@@ -109,9 +111,9 @@ func (r *Run) initial(o *object, a Address, s *shape) slot {
 		return slot{}
 	case o.storage == grammar.StorageClassWorkgroup || o.storage == grammar.StorageClassOutput:
 		return unknown(origin)
-	case s.kind == pointer:
+	case s.Kind == types.Pointer:
 		return slot{bits: uint64(r.pointedTo(a).base())}
-	case r.integerAddresses && s.kind == integer && s.bits == 64 && r.isInput(o, a) && !r.isPinned(a):
+	case r.integerAddresses && s.Kind == types.Integer && s.Bits == 64 && r.isInput(o, a) && !r.isPinned(a):
 		// It is most likely an address, and as a number it is as made up as any.
 		return slot{bits: uint64(r.pointedTo(a).base()), taint: Guarded}
 	case r.isInput(o, a):
@@ -122,7 +124,7 @@ func (r *Run) initial(o *object, a Address, s *shape) slot {
 		in := r.input(a, usual, func() string { variable, element := r.Name(a); return variable + element })
 		return number(in.Value, s, in.Taint, origin)
 	}
-	n := a.offset() / s.bytes
+	n := a.offset() / s.Bytes
 	switch r.config.Fill.Kind {
 	case FillRandom:
 		n = int64((uint64(n)+uint64(o.number)<<20+1)*0x9E3779B97F4A7C15>>40) % int64(r.Invocations())
@@ -147,13 +149,13 @@ func (r *Run) isPinned(a Address) bool {
 
 func (r *Run) isInput(o *object, a Address) bool {
 	// Nearly all of a large buffer is its last member, a runtime array.
-	if o.name != "" || o.class == spirv.ImageMemory || a.offset() >= o.shape.bytes {
+	if o.name != "" || o.class == spirv.ImageMemory || a.offset() >= o.shape.Bytes {
 		return false
 	}
 	place, known := r.inputAt[a]
 	if !known {
-		r.Steps += int64(len(o.shape.members)) + 16
-		if _, inArray := o.shape.locate(a.offset()); !inArray {
+		r.Steps += int64(len(o.shape.Members)) + 16
+		if _, inArray := o.shape.Locate(a.offset()); !inArray {
 			return true
 		}
 		r.inputAt[a] = 0
@@ -167,7 +169,7 @@ func (r *Run) pointedTo(a Address) *object {
 	if r.extraAt[a] == nil {
 		variable, element := r.Name(a)
 		name := "*" + variable + element
-		r.addObject(a, &object{name: name[:min(len(name), 200)], shape: &opaqueShape, class: spirv.UniformMemory})
+		r.addObject(a, &object{name: name[:min(len(name), 200)], shape: types.Unknown, class: spirv.UniformMemory})
 	}
 	return r.extraAt[a]
 }

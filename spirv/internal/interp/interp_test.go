@@ -8,9 +8,10 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 )
 
@@ -25,17 +26,17 @@ func (w *writeCounter) Access(a *interp.Access) {
 func (*writeCounter) Sync(int, *interp.Sync, int32) {}
 func (*writeCounter) Met(*interp.Sync)              {}
 
-func compile(t testing.TB, module []byte, spec map[uint32]interp.Constant) (*interp.Shader, error) {
+func compile(t testing.TB, module []byte, spec fold.Specialization) (*interp.Shader, error) {
 	t.Helper()
 	m, err := spirv.Decode(module)
 	if err != nil {
 		t.Fatal(err)
 	}
 	p := program.New(m)
-	return interp.Compile(p, cfg.Build(p), access.New(p), p.Entries[0], spec)
+	return interp.Compile(p, cfg.Build(p), memory.New(p), fold.New(p, spec), p.Entries[0])
 }
 
-func run(t testing.TB, module []byte, spec map[uint32]interp.Constant, config interp.Config) *interp.Run {
+func run(t testing.TB, module []byte, spec fold.Specialization, config interp.Config) *interp.Run {
 	t.Helper()
 	shader, err := compile(t, module, spec)
 	if err != nil {

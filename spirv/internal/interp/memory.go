@@ -4,7 +4,10 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
 // Address is a byte of memory that is not private: an object's number, then an offset.
@@ -32,7 +35,7 @@ func (a Address) offset() int64 { return int64(a) & (1<<offsetBits - 1) }
 type object struct {
 	number     int
 	variable   spirv.Inst
-	shape      *shape
+	shape      *types.Shape
 	storage    grammar.StorageClass
 	class      spirv.Semantics // 0 if races on it are not looked for
 	written    bool
@@ -45,25 +48,14 @@ func (o *object) base() Address { return Address(o.number) << offsetBits }
 // sizeKey stands for an object's size among the inputs, which go by their addresses.
 func (o *object) sizeKey() Address { return o.base() - 1 }
 
-func isDescriptor(class grammar.StorageClass) bool {
-	return class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassUniform || class == grammar.StorageClassUniformConstant
-}
-
-func (c *compiler) declareObject(in spirv.Inst, s *shape) *object {
-	class, _, _ := program.Pointee(in)
-	d := c.p.Decorations(in.Result())
-	key, shared := [2]uint32{d.Set, d.Binding}, d.Is(program.HasBinding)
-	if class == grammar.StorageClassWorkgroup && c.p.Has(grammar.CapabilityWorkgroupMemoryExplicitLayoutKHR) {
-		_, typ, _ := program.Pointee(in)
-		key, shared = [2]uint32{^uint32(0)}, c.p.Decorations(typ.Result()).Is(program.Block)
-	}
-	// Entry points may use one binding for different things.
-	if o := c.bindings[key]; shared && o != nil && o.storage == class {
+func (c *compiler) declareObject(in spirv.Inst, s *types.Shape) *object {
+	if o := c.objectOf[c.table.Object(in.Result())]; o != nil {
 		c.objectOf[in.Result()] = o
 		return o
 	}
-	if isDescriptor(class) && s.array {
-		s = s.element
+	class, _, _ := program.Pointee(in)
+	if memory.IsDescriptor(class) && s.Array {
+		s = s.Element
 	}
 	if len(c.objects) >= maxObjects {
 		c.fail(in.Index(), "the module has too many variables to run")
@@ -77,9 +69,7 @@ func (c *compiler) declareObject(in spirv.Inst, s *shape) *object {
 	case grammar.StorageClassUniformConstant:
 		o.class = spirv.ImageMemory
 	}
-	if c.objects, c.objectOf[in.Result()] = append(c.objects, o), o; shared {
-		c.bindings[key] = o
-	}
+	c.objects, c.objectOf[in.Result()] = append(c.objects, o), o
 	return o
 }
 
@@ -97,8 +87,8 @@ type loss struct {
 	at    spirv.Index // the latest
 }
 
-// memory is the state of a run's objects.
-type memory struct {
+// store is the state of a run's objects.
+type store struct {
 	pages map[Address]*[pageCells]cell
 	// recent holds pages by a hash of their numbers, as the map is slow.
 	recent [256]struct {
@@ -118,8 +108,8 @@ type memory struct {
 	access Access
 }
 
-func newMemory() memory {
-	return memory{
+func newStore() store {
+	return store{
 		pages: map[Address]*[pageCells]cell{}, extraAt: map[Address]*object{}, texelNumbers: map[texel]int{},
 		losses: map[*object]loss{}, inputs: inputs{inputAt: map[Address]int{}},
 	}
@@ -182,7 +172,7 @@ func (r *Run) resolve(inv *invocation, site *Site, p slot, l leaf) *object {
 	switch {
 	case r.Bytes > maxBytes: // the run is about to end
 		inv.state = halted
-	case known && o != nil && Address(p.bits).offset()+l.offset+l.bytes <= 1<<offsetBits:
+	case known && o != nil && Address(p.bits).offset()+l.Offset+l.Bytes <= 1<<offsetBits:
 		return o
 	case site == nil || o != nil && (o.class == 0 || !o.written && !r.anyWritten):
 	case known:
@@ -224,19 +214,19 @@ func (r *Run) read(inv *invocation, site *Site, p slot, l leaf) slot {
 		p.taint &^= outside
 		return unknown(0).with(p)
 	}
-	a := Address(p.bits) + Address(l.offset)
+	a := Address(p.bits) + Address(l.Offset)
 	if !o.written && !r.anyWritten {
-		return r.initial(o, a, l.shape).with(p)
+		return r.initial(o, a, l.Shape).with(p)
 	}
 	var value slot
 	lost := r.lossOf(o)
-	for at := int64(0); at < l.bytes; at += 1 << r.cellShift {
+	for at := int64(0); at < l.Bytes; at += 1 << r.cellShift {
 		c := r.cell(a + Address(at))
 		if c.stamp != lost.count+1 {
 			if c.value, c.stamp = unknown(lost.at), lost.count+1; lost.count == 0 {
-				c.value = r.initial(o, a, l.shape)
+				c.value = r.initial(o, a, l.Shape)
 			}
-			c.value.bits = c.value.bits >> (8 * at) & mask(8<<r.cellShift)
+			c.value.bits = c.value.bits >> (8 * at) & fold.Mask(8<<r.cellShift)
 		}
 		value.bits |= c.value.bits << (8 * at)
 		value = value.with(c.value)
@@ -250,12 +240,12 @@ func (r *Run) write(inv *invocation, site *Site, p slot, l leaf, value slot) {
 	if o == nil {
 		return
 	}
-	a := Address(p.bits) + Address(l.offset)
+	a := Address(p.bits) + Address(l.Offset)
 	value.taint |= inv.control
-	for at := int64(0); at < l.bytes; at += 1 << r.cellShift {
+	for at := int64(0); at < l.Bytes; at += 1 << r.cellShift {
 		c := r.cell(a + Address(at))
 		c.value, c.stamp = value, r.lossOf(o).count+1
-		c.value.bits = value.bits >> (8 * at) & mask(8<<r.cellShift)
+		c.value.bits = value.bits >> (8 * at) & fold.Mask(8<<r.cellShift)
 		r.observe(inv, site, o, a+Address(at), c, p)
 	}
 }
@@ -267,7 +257,7 @@ func (r *Run) Word(binding uint32, index int) (word uint32, known bool) {
 		if d := r.p.Decorations(o.variable.Result()); !d.Is(program.HasBinding) || d.Set != 0 || d.Binding != binding {
 			continue
 		}
-		value := r.read(&r.invocations[0], nil, slot{bits: uint64(o.base())}, leaf{scalarShape(integer, 32), 4 * int64(index)})
+		value := r.read(&r.invocations[0], nil, slot{bits: uint64(o.base())}, leaf{Shape: types.Scalar(types.Integer, 32), Offset: 4 * int64(index)})
 		return uint32(value.bits), value.taint&Unknown == 0
 	}
 	return 0, false

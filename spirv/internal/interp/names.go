@@ -6,6 +6,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 )
 
@@ -24,15 +25,9 @@ func (r *Run) Name(a Address) (variable, element string) {
 		}
 		return variable, strings.Replace(element, ", 0]", "]", 1)
 	}
-	indexes, _ := o.shape.locate(a.offset())
-	if _, typ, _ := program.Pointee(o.variable); isDescriptor(o.storage) && typ.Op() != grammar.OpTypeStruct {
+	indexes, _ := o.shape.Locate(a.offset())
+	if _, typ, _ := program.Pointee(o.variable); memory.IsDescriptor(o.storage) && typ.Op() != grammar.OpTypeStruct {
 		indexes = append([]int{o.descriptor}, indexes...)
 	}
-	variable, element = r.p.Name(o.variable.Result()), r.p.Selector(o.variable, indexes)
-	// The members of a block without a name go by their own.
-	if variable == "" && len(element) > 1 && element[0] == '.' && element[1] > '9' {
-		end := 1 + strings.IndexAny(element[1:]+".", ".[")
-		return element[1:end], element[end:]
-	}
-	return r.p.Label(o.variable.Result()), element
+	return memory.Name(r.p, o.variable, indexes)
 }

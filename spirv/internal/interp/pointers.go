@@ -5,27 +5,33 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
-// memory compiles an instruction that makes or follows a pointer. A private
+// pointer compiles an instruction that makes or follows a pointer. A private
 // pointer is a register's number; any other is an [Address].
-func (c *compiler) memory(in spirv.Inst) bool {
+func (c *compiler) pointer(in spirv.Inst) bool {
 	switch op := in.Op(); {
-	case op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain:
-		c.chain(in, false)
-	case op == grammar.OpPtrAccessChain || op == grammar.OpInBoundsPtrAccessChain:
-		c.chain(in, true)
+	case op == grammar.OpAccessChain, op == grammar.OpInBoundsAccessChain,
+		op == grammar.OpPtrAccessChain, op == grammar.OpInBoundsPtrAccessChain:
+		c.chain(in)
 	case op == grammar.OpLoad:
-		return c.load(in, c.register(in), c.slots(in), in.Def(2))
+		return c.load(in, c.register(in), c.slots(in), view.Load(in).Pointer())
 	case op == grammar.OpStore:
-		return c.store(in, in.Def(0), c.register(in.Def(1)), c.slots(in.Def(1)))
+		store := view.Store(in)
+		return c.store(in, store.Pointer(), c.register(store.Value()), c.slots(store.Value()))
 	case op == grammar.OpCopyMemory:
-		n := c.pointee(in.Def(1)).slots
+		source, target := view.Copy(in).Source(), view.Copy(in).Target()
+		n := c.pointee(source).Slots
 		through := c.allocate(n, in.Index())
-		return c.load(in, through, n, in.Def(1)) && c.store(in, in.Def(0), through, n)
+		return c.load(in, through, n, source) && c.store(in, target, through, n)
 	case op == grammar.OpArrayLength:
-		c.size(in, in.Def(2), ".length")
+		c.size(in, in.Def(2), pipeline.ArrayLength)
 	case op.Class() == grammar.ClassAtomic:
 		return c.atomic(in)
 	default:
@@ -45,54 +51,44 @@ type step struct {
 	wraps bool
 }
 
-func (c *compiler) step(index spirv.Inst, low, limit, stride int64) step {
-	return step{index: c.register(index), bits: c.shapeOf(index.Type()).bits, low: low, limit: limit, stride: stride}
+// step compiles one that is not fixed, of a chain from base.
+func (c *compiler) step(base spirv.Inst, of memory.Step) step {
+	s := step{index: c.register(of.Index), bits: c.shape(of.Index).Bits, stride: of.Into.Stride}
+	s.limit = cmp.Or(of.Into.Length, 1<<offsetBits/max(s.stride, 1))
+	switch class, _, _ := program.Pointee(base); {
+	case of.Kind == memory.Sibling:
+		s.low = -s.limit
+	case of.Kind == memory.Descriptor:
+		s.limit, s.picksDescriptor = cmp.Or(of.Into.Length, types.Huge), true
+	case memory.SpaceOf(base).PerInvocation():
+		s.stride = of.Into.Element.Slots
+	default:
+		s.wraps = of.Into.Length == 0 && memory.IsDescriptor(class)
+	}
+	return s
 }
 
-// chain compiles an access chain. With hasElement, its first index moves the
-// base along the array that it points into.
-func (c *compiler) chain(in spirv.Inst, hasElement bool) {
-	base, private := in.Def(2), isPrivate(in.Def(2))
-	s, offset := c.pointee(base), int64(0)
+// chain compiles an access chain.
+func (c *compiler) chain(in spirv.Inst) {
+	base := view.Chain(in).Base()
+	all, to := c.table.Steps(in, c.pointee(base))
+	if to == nil {
+		return
+	}
 	var steps []step
-	arg := 3
-	if hasElement {
-		stride := cmp.Or(int64(c.p.Decorations(base.Type().Result()).ArrayStride), s.bytes, 1)
-		if class, _, _ := program.Pointee(base); private || base.Op() == grammar.OpVariable && isDescriptor(class) {
-			return
-		}
-		limit := 1 << offsetBits / stride
-		steps = append(steps, c.step(in.Def(3), -limit, limit, stride))
-		arg++
-	}
-	for ; arg < len(in.Args()); arg++ {
-		index := in.Def(arg)
-		number, constant := index.Uint()
-		part := s.part(int64(min(number, huge)))
+	offset := int64(0)
+	for _, s := range all {
 		switch {
-		case s.kind != composite: // into a cooperative matrix
-			return
-		case s.element == nil && (!constant || number >= uint64(len(s.members))):
-			return
-		case s.element != nil && (!constant || number >= uint64(s.length) || c.isDescriptorArray(base, arg)):
-			st := c.step(index, 0, cmp.Or(s.length, 1<<offsetBits/max(s.stride, 1)), s.stride)
-			switch class, _, _ := program.Pointee(base); {
-			case private:
-				st.stride = s.element.slots
-			case c.isDescriptorArray(base, arg):
-				st.limit, st.picksDescriptor = cmp.Or(s.length, huge), true
-			default:
-				st.wraps = s.length == 0 && isDescriptor(class)
-			}
-			steps = append(steps, st)
-		case private:
-			offset += part.slot
+		case s.Kind != memory.Fixed:
+			steps = append(steps, c.step(base, s))
+		case memory.SpaceOf(base).PerInvocation():
+			offset += s.Part.Slot
 		default:
-			offset += part.offset
+			offset += s.Part.Offset
 		}
-		s = part.shape
 	}
-	c.pointees[in.Index()] = s
+	hasElement := len(all) > 0 && all[0].Kind == memory.Sibling
+	c.pointees[in.Index()] = to
 	dst, src, missing := c.register(in), c.register(base), unknown(in.Index())
 	if first, fixed := c.variables[base.Index()]; fixed && steps == nil && c.failure == nil {
 		c.variables[in.Index()] = first + register(offset)
@@ -105,7 +101,7 @@ func (c *compiler) chain(in spirv.Inst, hasElement bool) {
 		for _, st := range steps {
 			index := inv.regs[st.index]
 			p = p.with(index)
-			switch i := signExtend(index.bits, st.bits); {
+			switch i := fold.SignExtend(index.bits, st.bits); {
 			case index.taint&Unknown != 0:
 				lost = true
 			case i < 0 && st.wraps:
@@ -131,18 +127,12 @@ func (c *compiler) chain(in spirv.Inst, hasElement bool) {
 	})
 }
 
-// isDescriptorArray reports whether an index picks one of several buffers or images.
-func (c *compiler) isDescriptorArray(base spirv.Inst, arg int) bool {
-	class, _, _ := program.Pointee(base)
-	return arg == 3 && base.Op() == grammar.OpVariable && isDescriptor(class) && c.pointee(base).array
-}
-
 // variableOf returns the registers of the private variable that a pointer is
 // into, or none if that is not known.
 func (c *compiler) variableOf(def spirv.Inst) (span [2]register) {
-	root := c.p.Def(c.accesses.Root(def))
+	root := c.p.Def(c.table.Variable(def))
 	if first, ok := c.variables[root.Index()]; ok && root.Exists() {
-		return [2]register{first, first + register(min(c.pointee(root).slots, maxWork))}
+		return [2]register{first, first + register(min(c.pointee(root).Slots, maxWork))}
 	}
 	return span
 }
@@ -163,11 +153,11 @@ func (c *compiler) load(in spirv.Inst, dst register, n int64, def spirv.Inst) bo
 	s, src := c.pointee(def), c.register(def)
 	first, fixed := c.variables[def.Index()]
 	switch {
-	case !typ.Exists() || s.slots != n:
+	case !typ.Exists() || s.Slots != n:
 		return false
 	case fixed:
 		c.move(dst, first, n)
-	case isPrivate(def):
+	case memory.SpaceOf(def).PerInvocation():
 		c.closure(in, n, func(_ *Run, inv *invocation) {
 			p := inv.regs[src]
 			for k := range register(n) {
@@ -199,11 +189,11 @@ func (c *compiler) store(in, def spirv.Inst, src register, n int64) bool {
 	s, dst := c.pointee(def), c.register(def)
 	first, fixed := c.variables[def.Index()]
 	switch {
-	case !typ.Exists() || s.slots != n:
+	case !typ.Exists() || s.Slots != n:
 		return false
 	case fixed:
 		c.emit(op{code: opAssign, dst: first, a: src, n: int32(min(n, maxWork))})
-	case isPrivate(def):
+	case memory.SpaceOf(def).PerInvocation():
 		spoil := c.spoiler(def, in)
 		c.closure(in, n, func(r *Run, inv *invocation) {
 			p := inv.regs[dst]

@@ -9,6 +9,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
@@ -37,13 +38,13 @@ type Run struct {
 	invocations []invocation
 	instances   int32 // of barriers so far
 	novel       bool  // it has taken an edge that is not Familiar
-	operands    operands
+	operands    fold.Operands
 	moments     arena.Arena[level]
 	registers   []slot
 
 	decidedBy []Taint   // by address: what a branch's condition came from
 	compared  [][2]slot // by address: the last operands that came from inputs
-	memory
+	store
 }
 
 type state uint8
@@ -88,7 +89,7 @@ func (s *Shader) Start(config Config) *Run {
 	r := &Run{
 		Shader: s, config: config, Steps: int64(n*len(s.template)/4 + len(s.code)), invocations: make([]invocation, n),
 		Taken: s.newCoverage(), Reached: map[spirv.Index]bool{}, Bytes: int64(n * len(s.template) * slotBytes),
-		decidedBy: make([]Taint, len(s.code)), compared: make([][2]slot, len(s.code)), memory: newMemory(),
+		decidedBy: make([]Taint, len(s.code)), compared: make([][2]slot, len(s.code)), store: newStore(),
 	}
 	if config.Reuse != nil {
 		r.registers, r.config.Reuse = config.Reuse.registers, nil

@@ -3,14 +3,14 @@ package interp
 import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // Site is an instruction that accesses shared memory.
 type Site struct {
 	At spirv.Index
-	access.Visibility
+	memory.Visibility
 	Write, Atomic bool
 
 	pc   address
@@ -20,9 +20,9 @@ type Site struct {
 // site describes an access through a pointer or an image, by the operation that is emitted next.
 func (c *compiler) site(in, through spirv.Inst, write bool) *Site {
 	s := &Site{
-		At: in.Index(), Visibility: access.VisibilityOf(c.p, in), Write: write,
+		At: in.Index(), Visibility: memory.VisibilityOf(c.p, in), Write: write,
 		Atomic: in.Op().Class() == grammar.ClassAtomic,
-		pc:     address(len(c.code)), root: c.accesses.Root(through),
+		pc:     address(len(c.code)), root: c.table.Variable(through),
 	}
 	c.sites = append(c.sites, s)
 	if o := c.objectOf[s.root]; write && o != nil {
@@ -47,7 +47,7 @@ func (s *Shader) mayRace(site *Site) bool {
 // sumUpSites finds what the Vulkan memory model asks of a barrier, for each class.
 func (c *compiler) sumUpSites() {
 	for _, site := range c.sites {
-		classes := access.AllMemory
+		classes := memory.AllMemory
 		if o := c.objectOf[site.root]; o != nil {
 			classes = o.class
 		}

@@ -6,7 +6,9 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
 // A subgroup is a run of consecutive LocalInvocationIndex values.
@@ -17,7 +19,7 @@ type lanes struct {
 	size   int
 	// previous is the invocation whose result was worked out last, or nil.
 	previous *invocation
-	scratch  *operands
+	scratch  *fold.Operands
 }
 
 func (l lanes) of(inv *invocation) int { return inv.index % l.size }
@@ -65,20 +67,20 @@ func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 	op, missing := in.Op(), unknown(in.Index())
 	switch op {
 	case grammar.OpGroupNonUniformElect:
-		return func(l lanes, inv *invocation, _ register) slot { return slot{bits: truth(inv == l.active[0])} }
+		return func(l lanes, inv *invocation, _ register) slot { return slot{bits: fold.Truth(inv == l.active[0])} }
 	case grammar.OpGroupNonUniformAll, grammar.OpGroupNonUniformAny:
 		return c.reduction(in, in.Def(3), grammar.GroupOperationReduce)
 	case grammar.OpGroupNonUniformAllEqual:
 		value, n := c.register(in.Def(3)), register(min(c.slots(in.Def(3)), 16))
-		same, s := comparison(grammar.OpIEqual), c.shapeOf(in.Def(3).Type()).scalar()
-		if s.kind == float {
-			same = comparison(grammar.OpFOrdEqual)
+		same, s := fold.Comparison(grammar.OpIEqual), c.shape(in.Def(3)).Component()
+		if s.Kind == types.Float {
+			same = fold.Comparison(grammar.OpFOrdEqual)
 		}
 		return func(l lanes, inv *invocation, _ register) slot {
 			equal := slot{bits: 1}
 			for _, other := range l.active {
 				for k := range n {
-					one := same.apply(l.scratch, other.regs[value+k], inv.regs[value+k], s.bits, missing)
+					one := apply(same, l.scratch, other.regs[value+k], inv.regs[value+k], s.Bits, missing)
 					equal = equal.with(one)
 					equal.bits &= one.bits
 				}
@@ -100,7 +102,7 @@ func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 		grammar.OpGroupNonUniformBallotFindLSB, grammar.OpGroupNonUniformBallotFindMSB:
 		return c.readBallot(in)
 	}
-	if combiner(op) != nil {
+	if fold.Combiner(op) != nil {
 		return c.reduction(in, in.Def(4), grammar.GroupOperation(in.Arg(3)))
 	}
 	source := sourceLane(op)
@@ -155,11 +157,11 @@ func contributes(kind grammar.GroupOperation, lane, to, cluster int) bool {
 }
 
 func (c *compiler) reduction(in, def spirv.Inst, kind grammar.GroupOperation) laneFunc {
-	s, value, missing := c.shapeOf(in.Type()).scalar(), c.register(def), unknown(in.Index())
-	if kind > grammar.GroupOperationClusteredReduce || c.slots(def) != c.slots(in) || s.bits == 0 {
+	s, value, missing := c.shape(in).Component(), c.register(def), unknown(in.Index())
+	if kind > grammar.GroupOperationClusteredReduce || c.slots(def) != c.slots(in) || s.Bits == 0 {
 		return nil
 	}
-	combine, start, cluster, dst := combiner(in.Op()), identity(in, s), register(0), c.register(in)
+	combine, start, cluster, dst := fold.Combiner(in.Op()), identity(in, s), register(0), c.register(in)
 	if kind == grammar.GroupOperationClusteredReduce {
 		cluster = c.register(in.Def(5))
 	}
@@ -172,29 +174,29 @@ func (c *compiler) reduction(in, def spirv.Inst, kind grammar.GroupOperation) la
 		case kind == grammar.GroupOperationReduce:
 			return before.regs[dst+k]
 		case kind == grammar.GroupOperationInclusiveScan:
-			return combine.apply(l.scratch, before.regs[dst+k], inv.regs[value+k], s.bits, missing)
+			return apply(combine, l.scratch, before.regs[dst+k], inv.regs[value+k], s.Bits, missing)
 		default:
-			return combine.apply(l.scratch, before.regs[dst+k], before.regs[value+k], s.bits, missing)
+			return apply(combine, l.scratch, before.regs[dst+k], before.regs[value+k], s.Bits, missing)
 		}
 		for _, other := range l.active {
 			if contributes(kind, l.of(other), l.of(inv), size) {
-				total = combine.apply(l.scratch, total, other.regs[value+k], s.bits, missing)
+				total = apply(combine, l.scratch, total, other.regs[value+k], s.Bits, missing)
 			}
 		}
 		return total
 	}
 }
 
-func identity(in spirv.Inst, s *shape) slot {
+func identity(in spirv.Inst, s *types.Shape) slot {
 	switch in.Op() {
 	case grammar.OpGroupNonUniformIMul, grammar.OpGroupNonUniformLogicalAnd, grammar.OpGroupNonUniformAll:
 		return slot{bits: 1}
 	case grammar.OpGroupNonUniformUMin, grammar.OpGroupNonUniformBitwiseAnd:
-		return slot{bits: mask(s.bits)}
+		return slot{bits: fold.Mask(s.Bits)}
 	case grammar.OpGroupNonUniformSMin:
-		return slot{bits: mask(s.bits) >> 1}
+		return slot{bits: fold.Mask(s.Bits) >> 1}
 	case grammar.OpGroupNonUniformSMax:
-		return slot{bits: 1 << (s.bits - 1)}
+		return slot{bits: 1 << (s.Bits - 1)}
 	case grammar.OpGroupNonUniformFMul:
 		return floatSlot(1, s, in.Index())
 	case grammar.OpGroupNonUniformFMin:
@@ -237,10 +239,10 @@ func (c *compiler) readBallot(in spirv.Inst) laneFunc {
 		case op == grammar.OpGroupNonUniformBallotBitExtract || set == [2]uint64{}:
 			return result.with(missing)
 		case op == grammar.OpGroupNonUniformBallotFindLSB:
-			half := truth(set[0] == 0)
+			half := fold.Truth(set[0] == 0)
 			result.bits = 64*half + uint64(bits.TrailingZeros64(set[half]))
 		default:
-			half := truth(set[1] != 0)
+			half := fold.Truth(set[1] != 0)
 			result.bits = 64*half + uint64(bits.Len64(set[half])-1)
 		}
 		return result

@@ -3,36 +3,27 @@ package interp
 import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
-
-// operation is an instruction, or the one inside an OpSpecConstantOp.
-type operation struct {
-	op    grammar.Op
-	in    spirv.Inst
-	first int // the argument at which its operands start
-}
-
-func (o operation) operand(i int) spirv.Inst { return o.in.Def(o.first + i) }
-func (o operation) count() int               { return len(o.in.Args()) - o.first }
-func (o operation) literals(from int) []uint32 {
-	return o.in.Args()[min(o.first+from, len(o.in.Args())):]
-}
 
 // value compiles a computation, and returns false if it is not modelled. Not
 // every operand's type has been validated, so each case checks the sizes that
 // it relies on.
-func (c *compiler) value(in spirv.Inst, o operation) bool {
-	result, dst := c.shapeOf(in.Type()), c.register(in)
-	switch o.op {
+func (c *compiler) value(in spirv.Inst) bool {
+	o := view.OperationOf(in)
+	result, dst := c.shape(in), c.register(in)
+	switch o.Op {
 	case grammar.OpCopyObject, grammar.OpCopyLogical, grammar.OpExpectKHR:
-		c.pointees[in.Index()] = c.pointees[o.operand(0).Index()]
-		return c.copyPart(dst, result, o.operand(0), nil)
+		c.pointees[in.Index()] = c.pointees[o.Operand(0).Index()]
+		return c.copyPart(dst, result, o.Operand(0), nil)
 	case grammar.OpCompositeExtract:
-		return c.copyPart(dst, result, o.operand(0), o.literals(1))
+		return c.copyPart(dst, result, o.Operand(0), o.Literals(1))
 	case grammar.OpCompositeInsert:
-		part, ok := locatePart(result, o.literals(2))
-		return ok && c.slots(o.operand(0)) == part.slots && c.copyPart(dst, result, o.operand(1), nil) &&
-			c.copyPart(dst+register(part.slot), part.shape, o.operand(0), nil)
+		part, ok := result.PartAt(o.Literals(2))
+		return ok && c.slots(o.Operand(0)) == part.Slots && c.copyPart(dst, result, o.Operand(1), nil) &&
+			c.copyPart(dst+register(part.Slot), part.Shape, o.Operand(0), nil)
 	case grammar.OpCompositeConstruct, grammar.OpCompositeConstructReplicateEXT:
 		return c.construct(dst, result, o)
 	case grammar.OpVectorShuffle:
@@ -42,7 +33,7 @@ func (c *compiler) value(in spirv.Inst, o operation) bool {
 	case grammar.OpSelect:
 		return c.selectValue(dst, result, o)
 	case grammar.OpAny, grammar.OpAll:
-		return c.fold(dst, o)
+		return c.anyOrAll(dst, o)
 	case grammar.OpBitcast:
 		return c.bitcast(dst, result, o)
 	case grammar.OpDot, grammar.OpSDot, grammar.OpUDot, grammar.OpSUDot:
@@ -50,49 +41,37 @@ func (c *compiler) value(in spirv.Inst, o operation) bool {
 	case grammar.OpConvertUToPtr:
 		c.integerAddresses = true
 	case grammar.OpExtInst:
-		ext, _ := in.ExtSet().Instruction(in.Arg(3))
-		o.first = 4
-		return in.ExtSet().String() == "GLSL.std.450" && (c.componentwise(dst, result, o, glslFunc(ext.Name)) || c.packing(dst, result, o, ext.Name))
+		name := view.GLSL(in)
+		return c.componentwise(dst, result, o, fold.GLSL(name)) || c.packing(dst, result, o, name)
 	}
-	if low, high := pairFuncs(o.op); low != nil && len(result.members) == 2 {
-		return c.componentwise(dst, result.members[0].shape, o, low) &&
-			c.componentwise(dst+register(result.members[1].slot), result.members[1].shape, o, high)
+	if low, high := fold.Pair(o.Op); low != nil && len(result.Members) == 2 {
+		return c.componentwise(dst, result.Members[0].Shape, o, low) &&
+			c.componentwise(dst+register(result.Members[1].Slot), result.Members[1].Shape, o, high)
 	}
-	return c.componentwise(dst, result, o, coreFunc(o.op))
+	return c.componentwise(dst, result, o, fold.Core(o.Op))
 }
 
-func locatePart(s *shape, indexes []uint32) (part member, ok bool) {
-	part.shape = s
-	for _, i := range indexes {
-		if int64(i) >= part.length+int64(len(part.members)) {
-			return part, false
-		}
-		next := part.part(int64(i))
-		part = member{shape: next.shape, slot: part.slot + next.slot}
-	}
-	return part, true
-}
-
-func (c *compiler) copyPart(dst register, result *shape, from spirv.Inst, indexes []uint32) bool {
-	part, ok := locatePart(c.shapeOf(from.Type()), indexes)
-	if ok = ok && part.slots == result.slots; ok {
-		c.move(dst, c.register(from)+register(part.slot), part.slots)
+func (c *compiler) copyPart(dst register, result *types.Shape, from spirv.Inst, indexes []uint32) bool {
+	part, ok := c.shape(from).PartAt(indexes)
+	ok = ok && part.Slots == result.Slots
+	if ok {
+		c.move(dst, c.register(from)+register(part.Slot), part.Slots)
 	}
 	return ok
 }
 
-func (c *compiler) construct(dst register, result *shape, o operation) bool {
-	if result.kind != composite {
+func (c *compiler) construct(dst register, result *types.Shape, o view.Operation) bool {
+	if result.Kind != types.Composite {
 		return false
 	}
 	filled := int64(0)
-	for i := 0; filled < result.slots && c.spend(opWork); i++ {
-		part := o.operand(i)
-		if o.op == grammar.OpCompositeConstructReplicateEXT {
-			part = o.operand(0)
+	for i := 0; filled < result.Slots && c.spend(opWork); i++ {
+		part := o.Operand(i)
+		if o.Op == grammar.OpCompositeConstructReplicateEXT {
+			part = o.Operand(0)
 		}
 		n := c.slots(part)
-		if !part.Exists() || filled+n > result.slots || i > o.count() && n == 0 {
+		if !part.Exists() || filled+n > result.Slots || i > o.Len() && n == 0 {
 			return false
 		}
 		c.move(dst+register(filled), c.register(part), n)
@@ -101,26 +80,26 @@ func (c *compiler) construct(dst register, result *shape, o operation) bool {
 	return true
 }
 
-func (c *compiler) shuffle(dst register, result *shape, o operation) bool {
-	first, second := c.slots(o.operand(0)), c.slots(o.operand(1))
-	if result.kind != composite || int64(len(o.literals(2))) != result.slots {
+func (c *compiler) shuffle(dst register, result *types.Shape, o view.Operation) bool {
+	first, second := c.slots(o.Operand(0)), c.slots(o.Operand(1))
+	if result.Kind != types.Composite || int64(len(o.Literals(2))) != result.Slots {
 		return false
 	}
-	for i, picked := range o.literals(2) {
+	for i, picked := range o.Literals(2) {
 		if from := int64(picked); from < first {
-			c.move(dst+register(i), c.register(o.operand(0))+register(from), 1)
+			c.move(dst+register(i), c.register(o.Operand(0))+register(from), 1)
 		} else if from < first+second {
-			c.move(dst+register(i), c.register(o.operand(1))+register(from-first), 1)
+			c.move(dst+register(i), c.register(o.Operand(1))+register(from-first), 1)
 		}
 	}
 	return true
 }
 
-func (c *compiler) dynamicComponent(dst register, result *shape, o operation) bool {
-	vector, n, missing := c.register(o.operand(0)), c.slots(o.operand(0)), unknown(o.in.Index())
-	inserted, index := c.register(o.operand(1)), c.register(o.operand(o.count()-1))
-	if o.op == grammar.OpVectorExtractDynamic {
-		c.closure(o.in, 1, func(_ *Run, inv *invocation) {
+func (c *compiler) dynamicComponent(dst register, result *types.Shape, o view.Operation) bool {
+	vector, n, missing := c.register(o.Operand(0)), c.slots(o.Operand(0)), unknown(o.Inst.Index())
+	inserted, index := c.register(o.Operand(1)), c.register(o.Operand(o.Len()-1))
+	if o.Op == grammar.OpVectorExtractDynamic {
+		c.closure(o.Inst, 1, func(_ *Run, inv *invocation) {
 			i := inv.regs[index]
 			if inv.regs[dst] = missing.with(i); i.bits < uint64(n) {
 				inv.regs[dst] = inv.regs[vector+register(i.bits)].with(i)
@@ -128,10 +107,10 @@ func (c *compiler) dynamicComponent(dst register, result *shape, o operation) bo
 		})
 		return true
 	}
-	if result.slots != n {
+	if result.Slots != n {
 		return false
 	}
-	c.closure(o.in, n, func(_ *Run, inv *invocation) {
+	c.closure(o.Inst, n, func(_ *Run, inv *invocation) {
 		i := inv.regs[index]
 		if i.bits >= uint64(n) {
 			i = i.with(missing)
@@ -145,13 +124,13 @@ func (c *compiler) dynamicComponent(dst register, result *shape, o operation) bo
 	return true
 }
 
-func (c *compiler) selectValue(dst register, result *shape, o operation) bool {
-	n, conditions := result.slots, c.slots(o.operand(0))
-	if conditions != 1 && conditions != n || c.slots(o.operand(1)) != n || c.slots(o.operand(2)) != n {
+func (c *compiler) selectValue(dst register, result *types.Shape, o view.Operation) bool {
+	n, conditions := result.Slots, c.slots(o.Operand(0))
+	if conditions != 1 && conditions != n || c.slots(o.Operand(1)) != n || c.slots(o.Operand(2)) != n {
 		return false
 	}
-	condition, sides := c.register(o.operand(0)), [2]register{c.register(o.operand(2)), c.register(o.operand(1))}
-	c.closure(o.in, n, func(_ *Run, inv *invocation) {
+	condition, sides := c.register(o.Operand(0)), [2]register{c.register(o.Operand(2)), c.register(o.Operand(1))}
+	c.closure(o.Inst, n, func(_ *Run, inv *invocation) {
 		for k := range register(n) {
 			pick := inv.regs[condition+k%register(conditions)]
 			value := inv.regs[sides[pick.bits&1]+k].with(pick)
@@ -164,38 +143,38 @@ func (c *compiler) selectValue(dst register, result *shape, o operation) bool {
 	return true
 }
 
-func (c *compiler) fold(dst register, o operation) bool {
-	join := coreFunc(grammar.OpLogicalOr)
-	if o.op == grammar.OpAll {
-		join = coreFunc(grammar.OpLogicalAnd)
+func (c *compiler) anyOrAll(dst register, o view.Operation) bool {
+	join := fold.Core(grammar.OpLogicalOr)
+	if o.Op == grammar.OpAll {
+		join = fold.Core(grammar.OpLogicalAnd)
 	}
-	vector := c.register(o.operand(0))
+	vector := c.register(o.Operand(0))
 	c.move(dst, vector, 1)
-	for k := register(1); int64(k) < c.slots(o.operand(0)) && c.spend(opWork); k++ {
-		c.emit(op{code: opBinary, fn: join, absorbs: absorberOf(o.op), width: 1, out: 1, n: 1, dst: dst, a: dst, b: vector + k})
+	for k := register(1); int64(k) < c.slots(o.Operand(0)) && c.spend(opWork); k++ {
+		c.emit(op{code: opBinary, fn: join, absorbs: absorberOf(o.Op), width: 1, out: 1, n: 1, dst: dst, a: dst, b: vector + k})
 	}
 	return true
 }
 
-func (c *compiler) bitcast(dst register, result *shape, o operation) bool {
-	source := c.shapeOf(o.operand(0).Type())
-	from, to, src := int64(source.scalar().bits), int64(result.scalar().bits), c.register(o.operand(0))
-	if from == 0 || from*source.slots != to*result.slots {
+func (c *compiler) bitcast(dst register, result *types.Shape, o view.Operation) bool {
+	source := c.shape(o.Operand(0))
+	from, to, src := int64(source.Component().Bits), int64(result.Component().Bits), c.register(o.Operand(0))
+	if from == 0 || from*source.Slots != to*result.Slots {
 		return false
 	}
 	if from == to {
-		c.move(dst, src, result.slots)
+		c.move(dst, src, result.Slots)
 		return true
 	}
-	c.closure(o.in, source.slots+result.slots, func(_ *Run, inv *invocation) {
-		for k := range result.slots {
+	c.closure(o.Inst, source.Slots+result.Slots, func(_ *Run, inv *invocation) {
+		for k := range result.Slots {
 			var value slot
 			for bit := k * to; bit < (k+1)*to; bit += min(from, to) {
 				part := inv.regs[src+register(bit/from)]
 				value.bits |= part.bits >> (bit % from) << (bit % to)
 				value = value.with(part)
 			}
-			value.bits &= mask(uint8(to))
+			value.bits &= fold.Mask(uint8(to))
 			inv.regs[dst+register(k)] = value
 		}
 	})
@@ -203,16 +182,16 @@ func (c *compiler) bitcast(dst register, result *shape, o operation) bool {
 }
 
 // componentwise applies fn to each component. A scalar operand serves them all.
-func (c *compiler) componentwise(dst register, result *shape, o operation, fn scalarFunc) bool {
-	n, count := result.slots, o.count()
-	source := c.shapeOf(o.operand(0).Type()).scalar()
-	width, out := source.bits, result.scalar().bits
+func (c *compiler) componentwise(dst register, result *types.Shape, o view.Operation, fn fold.Func) bool {
+	n, count := result.Slots, o.Len()
+	source := c.shape(o.Operand(0)).Component()
+	width, out := source.Bits, result.Component().Bits
 	if fn == nil || count < 1 || count > 4 || width == 0 || out == 0 {
 		return false
 	}
 	var args, steps [4]register
 	for i := range args {
-		def := o.operand(min(i, count-1))
+		def := o.Operand(min(i, count-1))
 		if args[i] = c.register(def); c.slots(def) == n {
 			steps[i] = 1
 		} else if c.slots(def) != 1 {
@@ -222,27 +201,27 @@ func (c *compiler) componentwise(dst register, result *shape, o operation, fn sc
 	if count <= 2 && steps[0]*steps[1] == 1 {
 		code := opBinary
 		switch {
-		case comparison(o.op) != nil && source.kind != boolean || o.op == grammar.OpBitwiseAnd:
+		case fold.Comparison(o.Op) != nil && source.Kind != types.Boolean || o.Op == grammar.OpBitwiseAnd:
 			code = opCompare
-		case n == 1 && o.op == grammar.OpIAdd:
+		case n == 1 && o.Op == grammar.OpIAdd:
 			code = opAdd
-		case n == 1 && o.op == grammar.OpIMul:
+		case n == 1 && o.Op == grammar.OpIMul:
 			code = opMultiply
 		}
 		c.emit(op{
-			code: code, fn: fn, width: width, out: out, isFloat: source.kind == float, absorbs: absorberOf(o.op),
-			n: int32(n), dst: dst, a: args[0], b: args[1], at: o.in.Index(),
+			code: code, fn: fn, width: width, out: out, isFloat: source.Kind == types.Float, absorbs: absorberOf(o.Op),
+			n: int32(n), dst: dst, a: args[0], b: args[1], at: o.Inst.Index(),
 		})
 		return true
 	}
-	missing := unknown(o.in.Index())
-	c.closure(o.in, n, func(r *Run, inv *invocation) {
+	missing := unknown(o.Inst.Index())
+	c.closure(o.Inst, n, func(r *Run, inv *invocation) {
 		for k := range register(n) {
 			x, y := inv.regs[args[0]+k*steps[0]], inv.regs[args[1]+k*steps[1]]
 			z, w := inv.regs[args[2]+k*steps[2]], inv.regs[args[3]+k*steps[3]]
-			r.operands = operands{x: x.bits, y: y.bits, z: z.bits, w: w.bits, width: width, out: out}
-			value := slot{bits: fn(&r.operands) & mask(out)}.with(x).with(y).with(z).with(w)
-			if r.operands.undefined {
+			r.operands = fold.Operands{X: x.bits, Y: y.bits, Z: z.bits, W: w.bits, Width: width, Out: out}
+			value := slot{bits: fn(&r.operands) & fold.Mask(out)}.with(x).with(y).with(z).with(w)
+			if r.operands.Undefined {
 				value = value.with(missing)
 			}
 			inv.regs[dst+k] = value

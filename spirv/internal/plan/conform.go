@@ -7,7 +7,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
@@ -37,7 +37,7 @@ func (p *Plan) conform(d *draft, allowWeaken bool) *Refusal {
 	c, err := p.cover(d, d.Sync)
 	if err == nil && c.givenUp != "" && !allowWeaken {
 		const format = "WGSL's barriers reach no further than the workgroup, and %s; --allow-weaken gives that up"
-		err = fmt.Errorf(format, explainEffects(p.effects(d)&access.HandOff))
+		err = fmt.Errorf(format, explainEffects(p.effects(d)&memory.HandOff))
 	}
 	if err != nil {
 		refusal := &Refusal{"barrier-form", err.Error()}
@@ -113,7 +113,7 @@ func (p *Plan) coverPortably(d *draft, s order.Sync) (covering, error) {
 	reason := "the weakest portable form that covers it"
 	// Without a write to a texel, by any name, there is nothing to order within the shader, and
 	// without a hand-off it cannot pass on another shader's writes.
-	if s.Semantics&spirv.ImageMemory != 0 && !p.effects(d).Is(access.HandOff|access.ImageWrites|access.AliasedTexels) {
+	if s.Semantics&spirv.ImageMemory != 0 && !p.effects(d).Is(memory.HandOff|memory.ImageWrites|memory.AliasedTexels) {
 		s.Semantics &^= spirv.ImageMemory
 		reason += "; ImageMemory goes, as the shader writes no image"
 	}
@@ -137,11 +137,11 @@ func (p *Plan) coverInWGSL(d *draft, s order.Sync) (covering, error) {
 	c := covering{Sync: WGSLForm(s.Semantics), reason: "the weakest WGSL barrier that covers it"}
 	switch {
 	case c.Covers(s):
-	case !p.effects(d).Is(access.HandOff):
+	case !p.effects(d).Is(memory.HandOff):
 		c.reason = "WGSL's barriers reach no further than the workgroup, " +
 			"and the shader has no way to hand data to another"
 	default:
-		classes := s.Semantics & access.DeviceMemory
+		classes := s.Semantics & memory.DeviceMemory
 		c.givenUp = fmt.Sprintf("the ordering of %v between workgroups, at %v scope", classes, s.Memory)
 		c.reason = "weakened: gives up " + c.givenUp
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 )
 
 // FixRaces strengthens each barrier that a run shows to be too weak, by no
@@ -11,12 +12,12 @@ import (
 //
 // It is sound because the new barrier covers the old. One that comes to wait
 // for the whole workgroup must also meet the conditions of [Plan.Promote].
-func (p *Plan) FixRaces(opts races.Options) {
-	f := p.facts
+func (p *Plan) FixRaces(opts settings.Options) {
+	f := p.facts.With(opts)
 	if f.Analyzable() != nil || len(p.drafts) == 0 {
 		return
 	}
-	for _, race := range f.Races(opts).Races {
+	for _, race := range f.Races().Races {
 		if race.Fault == races.NoBarrier || race.Fault == races.PrivateAccess {
 			continue
 		}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
@@ -71,20 +71,20 @@ func (g *gap) extend(p *Plan, first, end spirv.Index) {
 	if first == end {
 		return
 	}
-	table := p.facts.Accesses()
-	var list []access.Access
+	table := p.facts.Memory()
+	var list []memory.Access
 	for in := range p.program.Range(first, end) {
 		switch op := in.Op(); {
 		case cfg.IsTerminator(op):
 			g.leavesBlock = true
 			return
-		case access.Pure(in):
+		case memory.Pure(in):
 		case op == grammar.OpControlBarrier, op == grammar.OpMemoryBarrier: // one that has been removed
 		case op == grammar.OpLoad, op == grammar.OpStore, op == grammar.OpCopyMemory,
 			op == grammar.OpImageRead, op == grammar.OpImageWrite:
 			list = table.Append(list[:0], in)
 			for _, a := range list {
-				g.flag = g.flag || table.Signals(a) || a.Mode.Is(access.Volatile)
+				g.flag = g.flag || table.Signals(a) || a.Mode.Is(memory.Volatile)
 				if !a.Constant() {
 					g.touched |= a.Classes
 				}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
@@ -49,13 +49,13 @@ func (p *Plan) understood(s order.Sync) error {
 }
 
 // effects returns those of every shader that reaches d.
-func (p *Plan) effects(d *draft) access.Effects { return p.facts.Accesses().Around(d.Func) }
+func (p *Plan) effects(d *draft) memory.Effects { return p.facts.Memory().Around(d.Func) }
 
 // closed reports whether no shader that reaches d can hand data to another
 // workgroup or stage, so that no memory scope beyond Workgroup matters there.
 func (p *Plan) closed(d *draft) bool {
 	_, otherStage := Portable.Excludes(p.program.Stages(d.Func))
-	return !otherStage && !p.effects(d).Is(access.HandOff)
+	return !otherStage && !p.effects(d).Is(memory.HandOff)
 }
 
 var errQueueFamily = errors.New("it would take a workgroup barrier of QueueFamily scope, which some drivers drop, " +
@@ -94,16 +94,16 @@ func (p *Plan) meant(d *draft) order.Sync {
 	return s
 }
 
-func explainEffects(e access.Effects) string {
+func explainEffects(e memory.Effects) string {
 	const handsOver = ", through which workgroups can hand data over"
 	switch {
-	case e.Is(access.ImageWrites):
+	case e.Is(memory.ImageWrites):
 		return "the shader writes one"
-	case e.Is(access.AliasedTexels):
+	case e.Is(memory.AliasedTexels):
 		return "the shader reads one that may be an alias of a buffer that it writes"
-	case e.Is(access.DeviceAtomics):
+	case e.Is(memory.DeviceAtomics):
 		return "the shader has an atomic on a buffer or an image" + handsOver
-	case e.Is(access.CoherentFlags):
+	case e.Is(memory.CoherentFlags):
 		return "the shader accesses a Coherent or Volatile buffer or image" + handsOver
 	}
 	return "the shader has an instruction whose effects are not known, or is linked with other code"

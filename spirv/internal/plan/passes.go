@@ -4,13 +4,12 @@ import (
 	"fmt"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 )
 
 // Options turns on the passes that do not always run.
 type Options struct {
 	Prune, Promote, AllowWeaken, FixRaces bool
-	Run                                   races.Options
 }
 
 // pass is a row of the table. The comment on each says why its changes are sound.
@@ -38,7 +37,7 @@ var passes = []pass{
 	{
 		name: "fix-races",
 		when: func(_ *Plan, o Options) bool { return o.FixRaces },
-		run:  func(p *Plan, o Options) { p.FixRaces(o.Run) },
+		run:  func(p *Plan, _ Options) { p.FixRaces(settings.Options{}) },
 	},
 	{
 		name: "prune",
@@ -80,7 +79,7 @@ func (p *Plan) Settle(opts Options, apply func(*Plan) (*facts.Cache, error)) (*P
 		if next == nil || err != nil {
 			return p, err
 		}
-		p = New(next, p.profile, p.record)
+		p = New(next.With(p.facts.Settings()), p.profile, p.record)
 	}
 	return p, fmt.Errorf("the barriers were still changing after %d rounds", maxRounds)
 }

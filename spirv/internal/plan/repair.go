@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
@@ -77,7 +77,7 @@ var repairs = []repair{
 			unavailable := s.Memory == spirv.CrossDevice || s.Memory == spirv.Device ||
 				s.Memory == spirv.QueueFamily && !p.program.VulkanModel()
 			// The next stage of a pipeline is on this device, but not in this workgroup.
-			harmless := p.closed(d) || to.Memory == spirv.Device && !p.effects(d).Is(access.HandOff)
+			harmless := p.closed(d) || to.Memory == spirv.Device && !p.effects(d).Is(memory.HandOff)
 			if unavailable && (to.Covers(s) || harmless) {
 				return to
 			}

@@ -74,7 +74,7 @@ type Program struct {
 	decorations      map[target]Decorations
 	decorated        Flags
 	modes            map[FuncID]modes
-	builtInSize      *[3]Extent
+	sizeConstants    []spirv.Inst
 }
 
 // New indexes a module.

@@ -8,6 +8,7 @@ package races
 import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 )
 
 // Fault is what is wrong between two conflicting accesses.
@@ -51,14 +52,14 @@ type Race struct {
 	Alike []spirv.Index
 	// Doubt says why the race may do no harm, or not happen. It is empty if it is certain.
 	Doubt string
-	Used  Options // the inputs that decided anything in the run
+	Used  settings.Options // the inputs that decided anything in the run
 }
 
 // Divergence is a barrier that a run saw only some invocations reach.
 type Divergence struct {
 	Arrives, Missing [3]uint32
 	Elsewhere        spirv.Index // the barrier at which Missing waits, or 0 if it has ended
-	Used             Options
+	Used             settings.Options
 }
 
 // Result is what all the runs found.

@@ -5,33 +5,46 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+	"strconv"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 )
 
 // replay returns the options that make a run again: those of its inputs that decided anything.
-func (s *search) replay(run *interp.Run, config interp.Config) Options {
-	o := Options{spec: s.spec, inputs: map[string]int64{}}
-	if s.opts.steps != defaultSteps {
-		o.steps = s.opts.steps
+func (s *search) replay(run *interp.Run, config interp.Config) settings.Options {
+	o := settings.Options{Spec: map[string]int64{}, SpecFloat: map[string]float64{}, Inputs: map[string]int64{}}
+	for id, value := range s.spec {
+		if key := strconv.FormatUint(uint64(id), 10); float64(int64(value.Int)) == value.Float {
+			o.Spec[key] = int64(value.Int)
+		} else {
+			o.SpecFloat[key] = value.Float
+		}
+	}
+	if s.opts.Steps != defaultSteps {
+		o.Steps = s.opts.Steps
 	}
 	if run.Used&interp.FromSubgroup != 0 {
-		o.subgroupSize = config.SubgroupSize
+		o.SubgroupSize = config.SubgroupSize
 	}
 	if run.Used&interp.FromGroup != 0 && config.Workgroup != [3]uint32{} { // the first is run first anyway
-		o.workgroup = &config.Workgroup
+		o.Workgroup = &config.Workgroup
 	}
-	if run.Used&interp.FromBuffer != 0 {
-		o.fill = &config.Fill
+	switch fill := config.Fill; {
+	case run.Used&interp.FromBuffer == 0:
+	case fill.Kind == interp.FillConstant:
+		o.BufferValue = &fill.Value
+	default:
+		o.BufferPattern = patterns[fill.Kind]
 	}
 	// A few inputs are clearer by name. Many go by their common value.
 	inputs := slices.DeleteFunc(slices.Clone(run.Inputs), func(in interp.Input) bool { return run.Used&in.Taint == 0 })
 	if len(inputs) > 6 {
-		o.uniforms = &config.Uniforms
+		o.Uniforms = &config.Uniforms
 	}
 	for _, in := range inputs {
-		if _, named := config.Inputs[in.Name]; named || o.uniforms == nil {
-			o.inputs[in.Name] = in.Value
+		if _, named := config.Inputs[in.Name]; named || o.Uniforms == nil {
+			o.Inputs[in.Name] = in.Value
 		}
 	}
 	return o
@@ -75,7 +88,7 @@ func (c *conflict) onOneInput() bool {
 	return bits.OnesCount32(uint32(where&interp.FromInput)) == 1 && where&interp.FromBuffer == 0 && why&interp.Chosen == 0
 }
 
-func (s *search) race(run *interp.Run, c *conflict, used Options) Race {
+func (s *search) race(run *interp.Run, c *conflict, used settings.Options) Race {
 	side := func(a access) Side { return Side{a.At, s.shader.LocalID(int(a.invocation)), a.Write, a.Atomic} }
 	race := Race{
 		First: side(c.first), Second: side(c.second), Class: c.class, Fault: c.Fault, Barrier: c.barrier, Needs: c.needs,

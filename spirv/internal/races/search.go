@@ -9,12 +9,17 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
 const (
+	// defaultSteps is about half a second's worth.
+	defaultSteps = 50_000_000
 	// runsPerModule is how many runs' worth of steps a whole module gets.
 	runsPerModule = 4
 	// maxHinted is how many runs an entry point gets to reach what the usual inputs do not.
@@ -32,19 +37,22 @@ var subgroupSizes = [...]uint32{32, 4, 64}
 // finder gathers the results of a module's runs.
 type finder struct {
 	uniform.Input
-	opts   Options
-	steps  int64 // that are left
-	result Result
-	races  map[pair]int // their places in result
-	noted  map[interp.Obstacle]bool
-	last   *interp.Run
+	opts     settings.Options
+	pipeline *pipeline.Pipeline
+	steps    int64 // that are left
+	result   Result
+	races    map[pair]int // their places in result
+	noted    map[interp.Obstacle]bool
+	last     *interp.Run
 }
 
 // Find runs each entry point of a module that is sound and has no recursion.
-func Find(in uniform.Input, opts Options) *Result {
-	opts.steps = min(cmp.Or(opts.steps, defaultSteps), 1<<60)
+func Find(in uniform.Input, pl *pipeline.Pipeline) *Result {
+	opts := pl.Options
+	opts.Steps = min(cmp.Or(opts.Steps, defaultSteps), 1<<60)
 	f := &finder{
-		Input: in, opts: opts, steps: runsPerModule * opts.steps, races: map[pair]int{}, noted: map[interp.Obstacle]bool{},
+		Input: in, opts: opts, pipeline: pl,
+		steps: runsPerModule * opts.Steps, races: map[pair]int{}, noted: map[interp.Obstacle]bool{},
 		result: Result{Divergences: map[spirv.Index]Divergence{}},
 	}
 	done := map[program.FuncID]bool{}
@@ -73,13 +81,13 @@ func (f *finder) note(o interp.Obstacle) {
 // entry searches with each choice of specialization constants until one gives a complete run.
 func (f *finder) entry(entry program.Entry) {
 	var s *search
-	for _, spec := range specChoices(f.Program, entry, f.opts.spec) {
+	for _, spec := range f.specChoices(entry) {
 		var obstacle *interp.Obstacle
 		if s, obstacle = f.prepare(entry, spec); obstacle != nil {
 			f.note(*obstacle)
 			return
 		}
-		if len(spec) > len(f.opts.spec) {
+		if len(spec) > len(f.Constants.Specialization()) {
 			s.guess = "it depends on the workgroup size, which is a guess"
 		}
 		if s.explore(); s.complete != nil || f.steps <= 0 {
@@ -92,8 +100,8 @@ func (f *finder) entry(entry program.Entry) {
 	s.reportGaps()
 }
 
-func (f *finder) prepare(entry program.Entry, spec map[uint32]interp.Constant) (*search, *interp.Obstacle) {
-	shader, err := interp.Compile(f.Program, f.Graph, f.Accesses(), entry, spec)
+func (f *finder) prepare(entry program.Entry, spec fold.Specialization) (*search, *interp.Obstacle) {
+	shader, err := interp.Compile(f.Program, f.Graph, f.Memory(), fold.New(f.Program, spec), entry)
 	f.steps -= shader.Cost
 	if obstacle, ok := errors.AsType[*interp.Obstacle](err); ok {
 		return nil, obstacle
@@ -108,12 +116,8 @@ func (f *finder) prepare(entry program.Entry, spec map[uint32]interp.Constant) (
 // other way. It leaves numbers alone, as they usually have to suit each other.
 func (s *search) flipSwitches(entry program.Entry) {
 	left := maxFlipped
-	for in := range s.Program.Range(0, s.Program.Globals) {
-		if in.Op() != grammar.OpSpecConstantTrue && in.Op() != grammar.OpSpecConstantFalse {
-			continue
-		}
-		d := s.Program.Decorations(in.Result())
-		if _, pinned := s.spec[d.SpecID]; pinned || !d.Is(program.HasSpecID) {
+	for _, c := range pipeline.SpecConstants(s.Program) {
+		if _, pinned := s.spec[c.ID]; pinned || c.Def.Op() == grammar.OpSpecConstant {
 			continue
 		}
 		if left == 0 || s.steps <= 0 {
@@ -121,11 +125,8 @@ func (s *search) flipSwitches(entry program.Entry) {
 			return
 		}
 		left--
-		value := interp.Constant{Guessed: true}
-		if in.Op() == grammar.OpSpecConstantFalse {
-			value.Int, value.Float = 1, 1
-		}
-		other, obstacle := s.prepare(entry, with(s.spec, d.SpecID, value))
+		value := guess(1 - s.Constants.Of(c.Def).Bits)
+		other, obstacle := s.prepare(entry, settings.With(s.spec, c.ID, value))
 		if obstacle != nil {
 			s.note(*obstacle)
 			continue
@@ -140,48 +141,41 @@ func (s *search) flipSwitches(entry program.Entry) {
 // specChoices returns the specialization constants to try. The defaults do,
 // except that a workgroup size is often left at 1 for the application to set,
 // and a single invocation races with nobody.
-func specChoices(p *program.Program, entry program.Entry, pinned map[uint32]interp.Constant) []map[uint32]interp.Constant {
+func (f *finder) specChoices(entry program.Entry) []fold.Specialization {
+	given := f.Constants.Specialization()
 	var open []uint32
-	for _, extent := range p.WorkgroupSize(entry.Func) {
-		size := uint64(extent.Size)
-		if def, d := p.Def(extent.From), p.Decorations(extent.From); d.Is(program.HasSpecID) {
-			size = uint64(def.Arg(2))
-			if given, ok := pinned[d.SpecID]; ok {
-				size = given.Int
-			} else {
-				open = append(open, d.SpecID)
-			}
+	for _, extent := range f.Constants.WorkgroupSize(entry.Func) {
+		if extent.Size > 1 {
+			return []fold.Specialization{given}
 		}
-		if size > 1 {
-			open = nil
-			break
+		if d := f.Program.Decorations(extent.From); extent.Open && d.Is(program.HasSpecID) {
+			open = append(open, d.SpecID)
 		}
 	}
 	if open == nil {
-		return []map[uint32]interp.Constant{pinned}
+		return []fold.Specialization{given}
 	}
 	sizes := []uint64{64, 16, 4}
 	// The source may declare the same constant again, with the default that it means.
-	for in := range p.Range(0, p.Globals) {
-		if in.Op() != grammar.OpSpecConstant || in.Arg(2) <= 1 {
-			continue
-		}
-		if d := p.Decorations(in.Result()); d.Is(program.HasSpecID) && d.SpecID == open[0] {
-			sizes = []uint64{uint64(in.Arg(2))}
+	for _, c := range pipeline.SpecConstants(f.Program) {
+		if size := f.Constants.Of(c.Def).Bits; c.ID == open[0] && size > 1 {
+			sizes = []uint64{size}
 		}
 	}
-	var choices []map[uint32]interp.Constant
+	var choices []fold.Specialization
 	for _, size := range sizes {
-		choices = append(choices, with(pinned, open[0], interp.Constant{Int: size, Float: float64(size), Guessed: true}))
+		choices = append(choices, settings.With(given, open[0], guess(size)))
 	}
 	return choices
 }
+
+func guess(n uint64) fold.Number { return fold.Number{Int: n, Float: float64(n), Guessed: true} }
 
 // search is the runs of one entry point.
 type search struct {
 	*finder
 	shader *interp.Shader
-	spec   map[uint32]interp.Constant
+	spec   fold.Specialization
 	guess  string // the doubt that spec casts on a race
 
 	// seenWith holds the run that gave each race of the result.
@@ -247,7 +241,7 @@ func (s *search) explore() {
 			if hint.Input == "" {
 				config.Fill = interp.Fill{Kind: interp.FillConstant, Value: hint.Value}
 			} else {
-				config.Inputs = with(config.Inputs, hint.Input, hint.Value)
+				config.Inputs = settings.With(config.Inputs, hint.Input, hint.Value)
 			}
 			if s.try(config, 2*from.steps) {
 				left--
@@ -279,7 +273,7 @@ func (s *search) setAllBits() {
 			}
 			tried[hint.Input] = true
 			config := from.config
-			config.Inputs, config.Steps = with(config.Inputs, hint.Input, math.MaxInt32), min(2*from.steps, s.opts.steps)
+			config.Inputs, config.Steps = settings.With(config.Inputs, hint.Input, math.MaxInt32), min(2*from.steps, s.opts.Steps)
 			if s.try(config, config.Steps) {
 				s.trials[len(s.trials)-1].obstacles = nil
 			}
@@ -289,7 +283,7 @@ func (s *search) setAllBits() {
 
 // try runs a configuration, unless an earlier run differs from it only in what made no difference.
 func (s *search) try(config interp.Config, enough int64) (ran bool) {
-	config = s.opts.pin(config)
+	config = s.pin(config)
 	if slices.ContainsFunc(s.trials, func(t trial) bool { return alike(t.config, config, t.used) }) {
 		return false
 	}
@@ -297,7 +291,7 @@ func (s *search) try(config interp.Config, enough int64) (ran bool) {
 		s.cutShort, s.capped = true, true
 		return false
 	}
-	if config.Steps = cmp.Or(config.Steps, s.opts.steps); s.complete != nil {
+	if config.Steps = cmp.Or(config.Steps, s.opts.Steps); s.complete != nil {
 		config.Enough, config.Familiar = enough, s.complete
 	} else if s.endless { // other inputs are likely to spin as well
 		config.Enough, config.Familiar = config.Steps/16, s.taken
@@ -307,7 +301,7 @@ func (s *search) try(config interp.Config, enough int64) (ran bool) {
 	run := s.shader.Start(reusing)
 	d := newDetector(run)
 	run.Go(d)
-	s.steps, s.endless = s.steps-run.Steps, s.endless || run.Steps >= s.opts.steps
+	s.steps, s.endless = s.steps-run.Steps, s.endless || run.Steps >= s.opts.Steps
 	if s.shader.Subgroups {
 		run.Used |= interp.FromSubgroup
 	}
@@ -345,14 +339,24 @@ func alike(a, b interp.Config, used interp.Taint) bool {
 }
 
 // pin overrides a configuration with what the user has fixed.
-func (o Options) pin(c interp.Config) interp.Config {
-	c.SubgroupSize = cmp.Or(o.subgroupSize, c.SubgroupSize)
-	c.Workgroup, c.Uniforms, c.Fill = *cmp.Or(o.workgroup, &c.Workgroup), *cmp.Or(o.uniforms, &c.Uniforms), *cmp.Or(o.fill, &c.Fill)
-	if o.uniforms != nil {
-		c.Inputs = nil
+func (f *finder) pin(c interp.Config) interp.Config {
+	o := &f.opts
+	c.SubgroupSize = cmp.Or(o.SubgroupSize, c.SubgroupSize)
+	if o.Workgroup != nil {
+		c.Workgroup = *o.Workgroup
 	}
-	for name, value := range o.inputs {
-		c.Inputs = with(c.Inputs, name, value)
+	if o.Uniforms != nil {
+		c.Uniforms, c.Inputs = *o.Uniforms, nil
+	}
+	if kind := slices.Index(patterns[:], o.BufferPattern); kind >= 0 {
+		c.Fill = interp.Fill{Kind: interp.FillKind(kind)}
+	} else if o.BufferValue != nil {
+		c.Fill = interp.Fill{Kind: interp.FillConstant, Value: *o.BufferValue}
+	}
+	for name, value := range f.pipeline.Pinned {
+		c.Inputs = settings.With(c.Inputs, name, value)
 	}
 	return c
 }
+
+var patterns = [...]string{interp.FillIndex: settings.IndexPattern, interp.FillRandom: settings.RandomPattern}

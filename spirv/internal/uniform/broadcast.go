@@ -5,29 +5,30 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // sharedLoad is a read of memory that only this workgroup can write.
 type sharedLoad struct {
 	node nodeID
 	at   spirv.Index
-	access.Access
-	part path
+	memory.Access
+	part memory.Path
 }
 
 // location is a part of a shared variable. A zero root is any of its classes.
 type location struct {
 	classes spirv.Semantics
 	root    spirv.ID
-	part    path
+	part    memory.Path
 }
 
 func (l location) overlaps(other location) bool {
-	o, _ := l.part.overlap(other.part)
-	return l.classes&other.classes != 0 && (l.root == 0 || other.root == 0 || l.root == other.root && o != disjoint)
+	o, _ := l.part.Overlap(other.part)
+	return l.classes&other.classes != 0 && (l.root == 0 || other.root == 0 || l.root == other.root && o != memory.Disjoint)
 }
 
 // judgeSharedLoads makes a source of each load that a write may race with, and
@@ -68,7 +69,7 @@ func (b *builder) judgeSharedLoads() (broadcasts []spirv.Index) {
 			switch {
 			case racing[load.at]>>(numbers[b.location(load.Access, load.part)]%batchSize)&1 == 0:
 				broadcasts = append(broadcasts, load.at)
-			case load.Mode.Is(access.Atomic):
+			case load.Mode.Is(memory.Atomic):
 				b.markSource(load.node, atomic)
 			default:
 				b.markSource(load.node, sharedMemory)
@@ -79,9 +80,8 @@ func (b *builder) judgeSharedLoads() (broadcasts []spirv.Index) {
 	return slices.Compact(broadcasts)
 }
 
-func (b *builder) location(a access.Access, part path) location {
-	// Workgroup variables that are laid out explicitly all start at one address.
-	if a.Root == 0 || b.p.Has(grammar.CapabilityWorkgroupMemoryExplicitLayoutKHR) {
+func (b *builder) location(a memory.Access, part memory.Path) location {
+	if a.Root == 0 || b.Memory().Overlaid(a.Root) {
 		return location{classes: a.Classes}
 	}
 	return location{a.Classes, a.Root, part}
@@ -103,15 +103,15 @@ func (b *builder) writesAround(loads []sharedLoad, locations []location) map[spi
 		return bits
 	}
 	var events []interval.Event
-	var list []access.Access
+	var list []memory.Access
 	for in := range b.p.Range(b.p.Globals, spirv.Index(b.p.Len())) {
 		e := interval.Event{At: in.Index()}
 		if in.Op() == grammar.OpControlBarrier {
 			e.Clear = bits(location{classes: order.InWorkgroup(b.p, b.funcOf(in), order.Read(in))})
 		}
-		list = b.accesses().Append(list[:0], in)
+		list = b.Memory().Append(list[:0], in)
 		for _, a := range list {
-			if a.Mode.Is(access.Write) {
+			if a.Mode.Is(memory.Write) {
 				e.Set |= bits(b.location(a, b.writtenPart(in)))
 			}
 		}
@@ -132,12 +132,12 @@ func (b *builder) writesAround(loads []sharedLoad, locations []location) map[spi
 	return racing
 }
 
-func (b *builder) writtenPart(in spirv.Inst) path {
+func (b *builder) writtenPart(in spirv.Inst) memory.Path {
 	switch op := in.Op(); {
-	case op == grammar.OpStore || op == grammar.OpAtomicStore:
-		return b.variables().globalPart(in.Def(0)).path
-	case op.Class() == grammar.ClassAtomic && op.HasResult():
-		return b.variables().globalPart(in.Def(2)).path
+	case op == grammar.OpStore:
+		return b.Memory().GlobalPlace(view.Store(in).Pointer()).Path
+	case op.Class() == grammar.ClassAtomic:
+		return b.Memory().GlobalPlace(view.Atomic(in).Pointer()).Path
 	}
-	return whole
+	return memory.Whole
 }

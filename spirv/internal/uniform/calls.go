@@ -5,7 +5,9 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // A function's formals are what goes into and comes out of it; each call has
@@ -23,12 +25,12 @@ const (
 	controlRole             // who returns by which return
 )
 
-func (b *builder) formalIn(f program.FuncID, r role, of spirv.Index, part path) nodeID {
+func (b *builder) formalIn(f program.FuncID, r role, of spirv.Index, part memory.Path) nodeID {
 	return b.keyed(node{kind: formalInNode, at: int32(f), role: r, of: int32(of), path: part})
 }
 
-func (b *builder) actualOut(call spirv.Inst, r role, of spirv.Index, part path) nodeID {
-	callee := b.p.Func(call.ID(2))
+func (b *builder) actualOut(call spirv.Inst, r role, of spirv.Index, part memory.Path) nodeID {
+	callee := b.p.Func(view.Call(call).Callee())
 	if callee == program.NoFunc {
 		return b.unknown()
 	}
@@ -68,7 +70,7 @@ func (b *builder) expandActualIn(call spirv.Inst, formal node) {
 		return
 	}
 	number, _ := slices.BinarySearch(b.p.Parameters(program.FuncID(formal.at)), of)
-	argument := call.Def(firstArgument + number)
+	argument := view.Call(call).Argument(number)
 	if formal.role == valueRole {
 		b.dependOn(b.operand(argument, formal.path))
 	} else {

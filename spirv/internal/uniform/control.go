@@ -6,6 +6,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 )
 
@@ -57,7 +58,7 @@ func (b *builder) distrusts(f program.FuncID) bool { return b.strict && b.traits
 
 func (b *builder) expandAfterCall(call spirv.Inst) {
 	b.dependOn(b.point(call))
-	b.dependOn(b.actualOut(call, controlRole, 0, whole))
+	b.dependOn(b.actualOut(call, controlRole, 0, memory.Whole))
 }
 
 func (b *builder) start(block cfg.BlockID) nodeID {
@@ -77,7 +78,7 @@ func (b *builder) leaving(block cfg.BlockID) nodeID {
 
 func (b *builder) expandBranch(block cfg.BlockID) {
 	branch := b.p.Inst(b.g.Blocks[block].Last)
-	b.use(b.value(branch.Def(0), whole))
+	b.use(b.value(branch.Def(0), memory.Whole))
 	b.dependOn(b.point(branch))
 }
 

@@ -5,9 +5,10 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/ssa"
 )
 
 // nodeID is a node's place in builder.nodes.
@@ -40,8 +41,8 @@ const (
 
 	// Values. at is an instruction, and the node is one path of it.
 	valueNode
-	writeNode       // the cell of, after write number at
-	phiNode         // the cell of, at the start of block at
+	writeNode       // a cell after a write; at is the version
+	phiNode         // a cell at the start of a block, likewise
 	pooledWriteNode // what instruction at writes through its argument of
 	poolNode        // the contents of every variable that is not followed
 
@@ -54,7 +55,7 @@ const (
 
 // node is one fact that either is or is not the same for all invocations.
 type node struct {
-	path  path
+	path  memory.Path
 	at    int32
 	of    int32
 	users int32 // the first of the edges to the nodes that depend on it
@@ -70,7 +71,7 @@ type edge struct {
 
 // key finds the nodes that have no table of their own.
 type key struct {
-	path   path
+	path   memory.Path
 	at, of int32
 	kind   kind
 	role   role
@@ -90,11 +91,11 @@ const (
 // builder grows the graph. Asking for a node only queues it, and expandAll
 // works the queue off, so nothing recurses.
 type builder struct {
-	p        *program.Program
-	g        *cfg.Graph
-	accesses func() *access.Table
-	strict   bool // trust only the reconvergence that is promised
-	fuel     int
+	Input
+	p      *program.Program
+	g      *cfg.Graph
+	strict bool // trust only the reconvergence that is promised
+	fuel   int
 
 	nodes   []node
 	edges   []edge
@@ -107,11 +108,10 @@ type builder struct {
 	entered []nodeID // by function
 	escapes *escapeIndex
 
-	traits []traits // by function
-	vars   *variables
-	cells  cells
-	shared []sharedLoad // loads that may turn out to be broadcasts
-	buffer []nodeID     // scratch for a phi's operands
+	traits   []traits     // by function
+	versions []nodeID     // by ssa.VersionID
+	shared   []sharedLoad // loads that may turn out to be broadcasts
+	buffer   []nodeID     // scratch for a phi's operands
 }
 
 type blockNodes struct{ start, approach, branch, arrival, site nodeID }
@@ -133,15 +133,15 @@ const (
 func newBuilder(in Input, strict bool) *builder {
 	p := in.Program
 	b := &builder{
-		p: p, g: in.Graph, accesses: in.Accesses, strict: strict, fuel: fuelFloor + fuelPerInst*p.Len(),
+		p: p, g: in.Graph, Input: in, strict: strict, fuel: fuelFloor + fuelPerInst*p.Len(),
 		nodes: make([]node, 2, 32), edges: make([]edge, 1, 32), byKey: map[key]nodeID{},
 		blocks: make([]blockNodes, len(in.Graph.Blocks)), entered: make([]nodeID, len(p.Functions)),
 		traits: make([]traits, len(p.Functions)),
 	}
 	for _, entry := range p.Entries {
 		t := live
-		for axis, extent := range p.WorkgroupSize(entry.Func) {
-			if extent.Size != 1 || entry.Stage == grammar.ExecutionModelTessellationControl {
+		for axis, extent := range in.Constants.WorkgroupSize(entry.Func) {
+			if extent.Size != 1 || extent.Open || entry.Stage == grammar.ExecutionModelTessellationControl {
 				t |= spreadX << axis
 			}
 		}
@@ -295,11 +295,11 @@ func (b *builder) expand(n node) {
 	case valueNode:
 		b.expandValue(b.inst(n), n.path)
 	case writeNode:
-		b.expandWrite(n)
+		b.expandWrite(b.SSA().Version(ssa.VersionID(n.at)))
 	case phiNode:
-		b.expandPhi(cellID(n.of), cfg.BlockID(n.at))
+		b.expandPhi(b.SSA().Version(ssa.VersionID(n.at)))
 	case pooledWriteNode:
-		b.dependOnWritten(write{at: spirv.Index(n.at), arg: n.of}, whole)
+		b.dependOnWritten(ssa.Write{At: spirv.Index(n.at), Arg: n.of}, memory.Whole)
 	case poolNode:
 		b.expandPool()
 	case formalInNode:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 )
 
 // holderSteps bounds one search for a holder, and so how deep it recurses.
@@ -15,8 +16,8 @@ const holderSteps = 32
 //
 // Optimisers turn "if (c) v.x = 1" into a choice between two whole vectors.
 // Both have one holder for v.y, so that does not depend on c.
-func (b *builder) holder(def spirv.Inst, part path, user spirv.Inst) spirv.Inst {
-	if part == whole {
+func (b *builder) holder(def spirv.Inst, part memory.Path, user spirv.Inst) spirv.Inst {
+	if part == memory.Whole {
 		return def
 	}
 	s := holderSearch{part: part, steps: holderSteps}
@@ -24,14 +25,14 @@ func (b *builder) holder(def spirv.Inst, part path, user spirv.Inst) spirv.Inst 
 }
 
 type holderSearch struct {
-	part  path
+	part  memory.Path
 	steps int
 }
 
 // find stops at the choices that are open, which a loop leads back to.
 func (s *holderSearch) find(def spirv.Inst, open []spirv.Inst) spirv.Inst {
 	for ; s.steps > 0 && def.Op() == grammar.OpCompositeInsert; s.steps-- {
-		if o, _ := literalPlace(def.Args()[4:]).overlap(s.part); o != disjoint {
+		if o, _ := memory.PlaceOf(def.Args()[4:]).Overlap(s.part); o != memory.Disjoint {
 			return def
 		}
 		def = def.Def(3)

@@ -5,9 +5,10 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // cause is why a node may differ between invocations in its own right.
@@ -45,7 +46,7 @@ func (c cause) verdict() Verdict {
 // impure classifies an instruction whose result depends on more than its operands.
 func (b *builder) impure(in spirv.Inst) {
 	switch op := in.Op(); {
-	case op == grammar.OpAtomicLoad && b.accesses().Classes(in.Def(2)) == spirv.WorkgroupMemory:
+	case op == grammar.OpAtomicLoad && b.Memory().Classes(in.Def(2)) == spirv.WorkgroupMemory:
 		// WGSL's workgroupUniformLoad of an atomic; its pointer operand makes it a load.
 	case op.Class() == grammar.ClassAtomic:
 		b.source(atomic)
@@ -63,7 +64,7 @@ func (b *builder) impure(in spirv.Inst) {
 // crossLane reports whether an extended instruction, though it touches no
 // memory, looks at the clock or at which invocation is running.
 func crossLane(in spirv.Inst) bool {
-	return in.Op() == grammar.OpExtInst && (access.Grouped(in) || access.ReadsClock(in))
+	return in.Op() == grammar.OpExtInst && (memory.Grouped(in) || memory.ReadsClock(in))
 }
 
 // wholeWorkgroup reports whether an instruction hands one result to the whole
@@ -84,29 +85,30 @@ func wholeWorkgroup(in spirv.Inst) bool {
 }
 
 // load makes the current node depend on a part of what in reads through a pointer.
-func (b *builder) load(in, pointer spirv.Inst, part path) {
-	b.dependOn(b.operand(pointer, whole))
-	switch class, _, ok := program.Pointee(pointer); {
-	case !ok:
+func (b *builder) load(in, pointer spirv.Inst, part memory.Path) {
+	b.dependOn(b.operand(pointer, memory.Whole))
+	switch memory.SpaceOf(pointer) {
+	case memory.NoSpace:
 		b.source(unknownInstruction)
-	case class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate:
+	case memory.Own:
 		b.use(b.contents(pointer, part, in))
-	case class == grammar.StorageClassPushConstant:
-	case class == grammar.StorageClassInput:
+	case memory.Input:
 		b.loadInput(in, pointer, part)
-	case class == grammar.StorageClassGeneric:
+	case memory.Generic:
 		b.dependOn(b.pool())
 		b.source(deviceMemory)
-	default:
-		b.loadShared(in)
+	case memory.Common:
+		if class, _, _ := program.Pointee(pointer); class != grammar.StorageClassPushConstant {
+			b.loadShared(in)
+		}
 	}
 }
 
 // loadShared judges an instruction by the shared memory that it reads, if any.
 func (b *builder) loadShared(in spirv.Inst) {
-	for _, a := range b.accesses().Append(nil, in) {
+	for _, a := range b.Memory().Append(nil, in) {
 		switch {
-		case !a.Mode.Is(access.Read) || a.Mode.Is(access.ReadOnly):
+		case !a.Mode.Is(memory.Read) || a.Mode.Is(memory.ReadOnly):
 		case a.Classes == spirv.WorkgroupMemory || a.Classes == spirv.OutputMemory:
 			b.shared = append(b.shared, sharedLoad{b.current, in.Index(), a, b.loadedPart(in)})
 		default:
@@ -116,24 +118,24 @@ func (b *builder) loadShared(in spirv.Inst) {
 }
 
 // loadedPart returns the part of its variable that a load of shared memory reads.
-func (b *builder) loadedPart(in spirv.Inst) path {
+func (b *builder) loadedPart(in spirv.Inst) memory.Path {
 	if op := in.Op(); op != grammar.OpLoad && op != grammar.OpAtomicLoad {
-		return whole
+		return memory.Whole
 	}
-	return b.variables().globalPart(in.Def(2)).part(b.nodes[b.current].path)
+	return b.Memory().GlobalPlace(view.Load(in).Pointer()).Part(b.nodes[b.current].path)
 }
 
-func (b *builder) loadInput(in, pointer spirv.Inst, part path) {
-	at := b.variables().pointers[pointer.Index()]
-	variable := b.p.Inst(at.root)
-	if variable.Op() != grammar.OpVariable || !b.uniformInput(in, variable, at.part(part)) {
+func (b *builder) loadInput(in, pointer spirv.Inst, part memory.Path) {
+	at := b.Memory().Pointer(pointer)
+	variable := b.p.Inst(at.Root)
+	if variable.Op() != grammar.OpVariable || !b.uniformInput(in, variable, at.Part(part)) {
 		b.source(input)
 	}
 }
 
 // uniformInput reports whether a part of an Input variable is the same for the
 // whole workgroup, which for tessellation control is the patch.
-func (b *builder) uniformInput(in, variable spirv.Inst, part path) bool {
+func (b *builder) uniformInput(in, variable spirv.Inst, part memory.Path) bool {
 	stages := b.p.Stages(b.funcOf(in))
 	patch := slices.Equal(stages, []grammar.ExecutionModel{grammar.ExecutionModelTessellationControl})
 	d := b.p.Decorations(variable.Result())
@@ -155,7 +157,7 @@ func (b *builder) uniformInput(in, variable spirv.Inst, part path) bool {
 	case grammar.BuiltInSubgroupSize: // a kernel's last subgroup may be smaller
 		return !slices.Contains(stages, grammar.ExecutionModelTessellationControl) && !b.p.Has(grammar.CapabilityKernel)
 	case grammar.BuiltInLocalInvocationId, grammar.BuiltInGlobalInvocationId:
-		axis := part.first().number()
+		axis := part.First().Number()
 		return axis >= 0 && axis < 3 && b.spread(in)&(spreadX<<axis) == 0
 	}
 	return b.spread(in) == 0

@@ -8,7 +8,10 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/ssa"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // Note is one step from an instruction to the cause of its verdict.
@@ -162,7 +165,7 @@ func (t *teller) describe(n node) (name string, note Note) {
 	case input:
 		return from(t.nameLoaded(in, n.path, "an input"), ", which differs between invocations")
 	case atomic:
-		return from("an atomic operation on "+t.nameLoaded(in, whole, "memory"), ", whose result differs between invocations")
+		return from("an atomic operation on "+t.nameLoaded(in, memory.Whole, "memory"), ", whose result differs between invocations")
 	case perInvocation:
 		return from(operationName(in), ", whose result differs within a workgroup")
 	case deviceMemory:
@@ -183,8 +186,7 @@ func (t *teller) describe(n node) (name string, note Note) {
 
 func operationName(in spirv.Inst) string {
 	if in.Op() == grammar.OpExtInst {
-		ext, _ := in.ExtSet().Instruction(in.Arg(3))
-		return ext.Name
+		return view.ExtendedName(in)
 	}
 	return in.Op().String()
 }
@@ -197,7 +199,7 @@ func (t *teller) sourceInst(n node) spirv.Inst {
 			return in
 		}
 	case writeNode:
-		return t.p.Inst(t.cells.versions[n.at].at)
+		return t.p.Inst(t.SSA().Version(ssa.VersionID(n.at)).At)
 	case blockNode, arrivalNode, branchNode:
 		return t.p.Inst(t.g.Blocks[n.at].Last)
 	case formalInNode, formalOutNode:
@@ -207,16 +209,16 @@ func (t *teller) sourceInst(n node) spirv.Inst {
 }
 
 // nameLoaded names what an instruction reads, as its author would: "pc.size.x".
-func (t *teller) nameLoaded(in spirv.Inst, part path, otherwise string) string {
+func (t *teller) nameLoaded(in spirv.Inst, part memory.Path, otherwise string) string {
 	def := in.Def(2)
 	switch in.Op() {
 	case grammar.OpCopyMemory:
 		def = in.Def(1)
 	case grammar.OpImageRead, grammar.OpImageSparseRead:
-		def, part = def.Def(2), whole
+		def, part = def.Def(2), memory.Whole
 	}
-	at := t.variables().pointers[def.Index()]
-	variable := t.p.Inst(at.root)
+	at := t.Memory().Pointer(def)
+	variable := t.p.Inst(at.Root)
 	if variable.Op() != grammar.OpVariable {
 		return otherwise
 	}
@@ -225,8 +227,8 @@ func (t *teller) nameLoaded(in spirv.Inst, part path, otherwise string) string {
 		name = d.BuiltIn.String()
 	}
 	var indexes []int
-	for p := at.part(part); p != whole; p = p.rest() {
-		if indexes = append(indexes, p.first().number()); p.first() == anyIndex {
+	for p := at.Part(part); p != memory.Whole; p = p.Rest() {
+		if indexes = append(indexes, p.First().Number()); p.First() == memory.AnyIndex {
 			indexes[len(indexes)-1] = -1
 		}
 	}

@@ -12,8 +12,7 @@
 //   - values.go follows operands, keeping fields and components apart.
 //   - holder.go sees through a choice between composites that agree on a part.
 //   - sources.go says what differs: built-ins, atomics, writable memory.
-//   - variables.go and versions.go put Function and Private variables into SSA
-//     form, one demanded part at a time.
+//   - locals.go follows Function and Private variables, as package ssa has them.
 //   - calls.go links arguments and results through summaries, so that each
 //     call is judged by its own arguments.
 //   - broadcast.go clears loads of shared memory that no write can race with.
@@ -27,10 +26,12 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/ssa"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 )
 
@@ -69,10 +70,12 @@ const (
 
 // Input is a sound module and its other analyses.
 type Input struct {
-	Program *program.Program
-	Graph   *cfg.Graph
-	// Accesses is called only if the answer depends on memory.
-	Accesses func() *access.Table
+	Program   *program.Program
+	Graph     *cfg.Graph
+	Constants *fold.Constants
+	// These are called only if the answer depends on memory, or on variables.
+	Memory func() *memory.Table
+	SSA    func() *ssa.Form
 }
 
 // Result holds the answer for each instruction that was asked about.
@@ -112,7 +115,7 @@ func Analyze(in Input, question Question, sites []spirv.Index) *Result {
 			r.roots[i] = b.unknown()
 		case !b.runs(site) || b.spread(site) == 0:
 		case question == Branches:
-			r.roots[i] = b.value(site.Def(0), whole)
+			r.roots[i] = b.value(site.Def(0), memory.Whole)
 		default:
 			r.roots[i] = b.site(site)
 		}

@@ -3,15 +3,15 @@ package uniform
 import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 )
 
 // value returns the node of a part of what an instruction yields. For a
 // pointer that is its address, never what it points to. Constants get nodes
 // too, since a phi has to tell one from another.
-func (b *builder) value(def spirv.Inst, part path) nodeID {
+func (b *builder) value(def spirv.Inst, part memory.Path) nodeID {
 	n := node{kind: valueNode, at: int32(def.Index()), path: part}
 	switch op := def.Op(); {
 	case !def.Exists():
@@ -21,7 +21,7 @@ func (b *builder) value(def spirv.Inst, part path) nodeID {
 	case def.Index() < b.p.Globals || op == grammar.OpVariable:
 		n.kind = leafNode
 	}
-	if part != whole {
+	if part != memory.Whole {
 		return b.keyed(n)
 	}
 	if b.values == nil {
@@ -34,7 +34,7 @@ func (b *builder) value(def spirv.Inst, part path) nodeID {
 func (b *builder) unknown() nodeID { return b.keyed(node{kind: valueNode, at: -1}) }
 
 // operand is value where a constant needs no node.
-func (b *builder) operand(def spirv.Inst, part path) nodeID {
+func (b *builder) operand(def spirv.Inst, part memory.Path) nodeID {
 	if op := def.Op(); op == grammar.OpVariable || op.Class() == grammar.ClassConstantCreation {
 		return same
 	}
@@ -49,16 +49,16 @@ func components(typ spirv.Inst) int {
 	return int(typ.Arg(2))
 }
 
-func (b *builder) expandValue(in spirv.Inst, part path) {
+func (b *builder) expandValue(in spirv.Inst, part memory.Path) {
 	if !in.Exists() {
 		b.source(unknownInstruction)
 		return
 	}
 	// A vector is judged component by component, so that one that has been
 	// overwritten, or left behind by a swizzle, does not count.
-	if n := components(in.Type()); n > 0 && n <= 16 && (part == whole || part.first() == anyIndex) {
+	if n := components(in.Type()); n > 0 && n <= 16 && (part == memory.Whole || part.First() == memory.AnyIndex) {
 		for c := range uint64(n) {
-			b.dependOn(b.value(in, path(indexOf(c))))
+			b.dependOn(b.value(in, memory.Part(c)))
 		}
 		return
 	}
@@ -86,13 +86,13 @@ func (b *builder) expandValue(in spirv.Inst, part path) {
 	case grammar.OpCopyObject, grammar.OpCopyLogical, grammar.OpExpectKHR:
 		b.dependOn(b.operand(in.Def(2), part))
 	case grammar.OpCompositeExtract:
-		b.dependOn(b.operand(in.Def(2), literalPlace(in.Args()[3:]).part(part)))
+		b.dependOn(b.operand(in.Def(2), memory.PlaceOf(in.Args()[3:]).Part(part)))
 	case grammar.OpCompositeInsert:
-		o, rest := literalPlace(in.Args()[4:]).overlap(part)
-		if o != disjoint {
+		o, rest := memory.PlaceOf(in.Args()[4:]).Overlap(part)
+		if o != memory.Disjoint {
 			b.dependOn(b.operand(in.Def(2), rest))
 		}
-		if o != total {
+		if o != memory.Total {
 			b.dependOn(b.operand(in.Def(3), part))
 		}
 	case grammar.OpCompositeConstruct:
@@ -130,77 +130,70 @@ func (b *builder) dependOnEach(operands []nodeID) (differ bool) {
 	return differ
 }
 
-func literalPlace(indexes []uint32) (p place) {
-	for _, number := range indexes[:min(len(indexes), maxDepth+1)] {
-		p = p.step(indexOf(uint64(number)))
-	}
-	return p
-}
-
-func (b *builder) construct(in spirv.Inst, part path) {
+func (b *builder) construct(in spirv.Inst, part memory.Path) {
 	constituents := len(in.Args()) - 2
-	switch i, kind := part.first(), in.Type().Op(); {
-	case part == whole || i == anyIndex:
+	switch i, kind := part.First(), in.Type().Op(); {
+	case part == memory.Whole || i == memory.AnyIndex:
 	case kind == grammar.OpTypeVector: // its constituents may be vectors themselves
-		component := i.number()
+		component := i.Number()
 		for arg := 2; arg < 2+constituents; arg++ {
 			n := components(in.Def(arg).Type())
 			if component < max(n, 1) {
-				if part = whole; n > 0 {
-					part = path(indexOf(uint64(component)))
+				if part = memory.Whole; n > 0 {
+					part = memory.Part(uint64(component))
 				}
 				b.dependOn(b.operand(in.Def(arg), part))
 				return
 			}
 			component -= max(n, 1)
 		}
-	case (kind == grammar.OpTypeStruct || kind == grammar.OpTypeArray || kind == grammar.OpTypeMatrix) && i.number() < constituents:
-		b.dependOn(b.operand(in.Def(2+i.number()), part.rest()))
+	case (kind == grammar.OpTypeStruct || kind == grammar.OpTypeArray || kind == grammar.OpTypeMatrix) && i.Number() < constituents:
+		b.dependOn(b.operand(in.Def(2+i.Number()), part.Rest()))
 		return
 	}
 	b.fuel -= constituents
 	for arg := 2; arg < 2+constituents; arg++ {
 		if in.Type().Op() == grammar.OpTypeVector {
-			b.dependOn(b.operand(in.Def(arg), whole))
+			b.dependOn(b.operand(in.Def(arg), memory.Whole))
 		} else {
-			b.dependOn(b.operand(in.Def(arg), part.rest()))
+			b.dependOn(b.operand(in.Def(arg), part.Rest()))
 		}
 	}
 }
 
-func (b *builder) shuffle(in spirv.Inst, part path) {
+func (b *builder) shuffle(in spirv.Inst, part memory.Path) {
 	const undefinedComponent = 0xFFFFFFFF
-	if part == whole || part.first() == anyIndex {
-		b.dependOn(b.operand(in.Def(2), whole))
-		b.dependOn(b.operand(in.Def(3), whole))
+	if part == memory.Whole || part.First() == memory.AnyIndex {
+		b.dependOn(b.operand(in.Def(2), memory.Whole))
+		b.dependOn(b.operand(in.Def(3), memory.Whole))
 		return
 	}
-	picked, first := uint64(in.Arg(4+part.first().number())), uint64(components(in.Def(2).Type()))
+	picked, first := uint64(in.Arg(4+part.First().Number())), uint64(components(in.Def(2).Type()))
 	switch {
 	case picked == undefinedComponent:
 	case first == 0: // a vector whose length is a constant's value
-		b.dependOn(b.operand(in.Def(2), whole))
-		b.dependOn(b.operand(in.Def(3), whole))
+		b.dependOn(b.operand(in.Def(2), memory.Whole))
+		b.dependOn(b.operand(in.Def(3), memory.Whole))
 	case picked < first:
-		b.dependOn(b.operand(in.Def(2), path(indexOf(picked))))
+		b.dependOn(b.operand(in.Def(2), memory.Part(picked)))
 	default:
-		b.dependOn(b.operand(in.Def(3), path(indexOf(picked-first))))
+		b.dependOn(b.operand(in.Def(3), memory.Part(picked-first)))
 	}
 }
 
 // compute handles any other instruction: it depends on all its operands, and
 // unless it is pure it is a source.
-func (b *builder) compute(in spirv.Inst, part path) {
+func (b *builder) compute(in spirv.Inst, part memory.Path) {
 	if wholeWorkgroup(in) {
 		return
 	}
 	// GLSL's Modf and Frexp write through a pointer, but compute like any other.
-	pure := access.Pure(in) || isGLSL(in)
+	pure := memory.Pure(in) || isGLSL(in)
 	if !pure || crossLane(in) {
 		b.impure(in)
 	}
 	if !componentwise(in) {
-		part = whole
+		part = memory.Whole
 	}
 	b.fuel -= len(in.Args())
 	for o := range in.Operands() {
@@ -209,7 +202,7 @@ func (b *builder) compute(in spirv.Inst, part path) {
 		}
 		def := in.Def(o.Arg)
 		if _, _, pointer := program.Pointee(def); pointer && !pure {
-			b.load(in, def, whole)
+			b.load(in, def, memory.Whole)
 		} else if def.Op().HasType() || !def.Exists() {
 			b.use(b.componentOperand(def, in, part))
 		}
@@ -218,9 +211,9 @@ func (b *builder) compute(in spirv.Inst, part path) {
 
 // componentOperand returns the matching component of an operand as long as
 // the result, and all of any other.
-func (b *builder) componentOperand(def, in spirv.Inst, part path) nodeID {
+func (b *builder) componentOperand(def, in spirv.Inst, part memory.Path) nodeID {
 	if n := components(in.Type()); n == 0 || n != components(def.Type()) {
-		part = whole
+		part = memory.Whole
 	}
 	return b.operand(def, part)
 }

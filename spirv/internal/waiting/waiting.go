@@ -7,9 +7,9 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/access"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
@@ -71,11 +71,11 @@ func findPolls(in uniform.Input) map[spirv.Index]bool {
 	p, g := in.Program, in.Graph
 	inLoop := loopTest(p, g)
 	candidates, polls := map[spirv.ID]spirv.Index{}, map[spirv.Index]bool{}
-	var list []access.Access
+	var list []memory.Access
 	for inst := range p.Range(p.Globals, spirv.Index(p.Len())) {
-		list = in.Accesses().Append(list[:0], inst)
-		watches := func(a access.Access) bool {
-			return a.Mode.Is(access.Read) && (in.Accesses().Signals(a) || a.Mode.Is(access.Volatile))
+		list = in.Memory().Append(list[:0], inst)
+		watches := func(a memory.Access) bool {
+			return a.Mode.Is(memory.Read) && (in.Memory().Signals(a) || a.Mode.Is(memory.Volatile))
 		}
 		if slices.ContainsFunc(list, watches) && inLoop(g.BlockOf(inst)) {
 			if candidates[inst.Result()] = inst.Index(); inst.Result() == 0 {

@@ -1,4 +1,4 @@
-package access
+package memory
 
 import (
 	"strings"

@@ -1,10 +1,11 @@
-package access
+package memory
 
 import (
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // Grouped reports whether what an instruction does depends on which other
@@ -26,9 +27,5 @@ func Grouped(in spirv.Inst) bool {
 
 // ReadsClock reports whether an instruction tells the time.
 func ReadsClock(in spirv.Inst) bool {
-	if in.Op() != grammar.OpExtInst {
-		return in.Op() == grammar.OpReadClockKHR
-	}
-	ext, _ := in.ExtSet().Instruction(in.Arg(3))
-	return ext.Name == "TimeAMD"
+	return in.Op() == grammar.OpReadClockKHR || in.Op() == grammar.OpExtInst && view.ExtendedName(in) == "TimeAMD"
 }

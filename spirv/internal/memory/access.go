@@ -1,6 +1,7 @@
-// Package access finds what each instruction does to memory that invocations
-// share. It errs towards more: what it does not understand touches everything.
-package access
+// Package memory says where each pointer points, which variables are the same
+// memory, and what each instruction does to the memory that invocations share.
+// It errs towards more: what it does not understand touches everything.
+package memory
 
 import (
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // Mode says how memory is touched.
@@ -57,17 +59,18 @@ var anything = Access{Classes: AllMemory, Mode: Read | Write | Atomic | Coherent
 
 // Table answers for the instructions of one module.
 type Table struct {
-	p       *program.Program
-	origins []origin // by index, for pointers and images
+	p        *program.Program
+	pointers []Pointer // by index, for pointers and images
 	// coherentTypes holds the types with a Coherent member at any depth.
 	coherentTypes map[spirv.ID]bool
+	objects       map[spirv.ID]spirv.ID
 	effects       []Effects // by function: those of the entry points that reach it
 }
 
 // New traces every pointer of a module to its variable.
 func New(p *program.Program) *Table {
-	t := &Table{p: p, origins: make([]origin, p.Len())}
-	t.traceOrigins()
+	t := &Table{p: p, pointers: make([]Pointer, p.Len()), coherentTypes: map[spirv.ID]bool{}}
+	t.traceAll()
 	return t
 }
 
@@ -116,20 +119,23 @@ func hasPointerOperand(in spirv.Inst) bool {
 func (t *Table) Append(list []Access, in spirv.Inst) []Access {
 	switch op := in.Op(); op {
 	case grammar.OpLoad:
-		return t.pointer(list, in.Def(2), Read|memoryOperand(in.Arg(3)))
+		load := view.Load(in)
+		return t.pointer(list, load.Pointer(), Read|memoryOperand(load.Access()))
 	case grammar.OpStore:
-		return t.pointer(list, in.Def(0), Write|memoryOperand(in.Arg(2)))
+		store := view.Store(in)
+		return t.pointer(list, store.Pointer(), Write|memoryOperand(store.Access()))
 	case grammar.OpCopyMemory, grammar.OpCopyMemorySized:
 		mode := operandModes(in)
-		return t.pointer(t.pointer(list, in.Def(0), Write|mode), in.Def(1), Read|mode)
+		list = t.pointer(list, view.Copy(in).Target(), Write|mode)
+		return t.pointer(list, view.Copy(in).Source(), Read|mode)
 	case grammar.OpCooperativeMatrixLoadKHR, grammar.OpCooperativeMatrixLoadNV, grammar.OpCooperativeVectorLoadNV:
 		return t.pointer(list, in.Def(2), Read|operandModes(in))
 	case grammar.OpCooperativeMatrixStoreKHR, grammar.OpCooperativeMatrixStoreNV, grammar.OpCooperativeVectorStoreNV:
 		return t.pointer(list, in.Def(0), Write|operandModes(in))
 	case grammar.OpAtomicLoad:
-		return t.pointer(list, in.Def(2), Read|Atomic)
+		return t.pointer(list, view.Atomic(in).Pointer(), Read|Atomic)
 	case grammar.OpAtomicStore, grammar.OpAtomicFlagClear:
-		return t.pointer(list, in.Def(0), Write|Atomic)
+		return t.pointer(list, view.Atomic(in).Pointer(), Write|Atomic)
 	case grammar.OpImageRead, grammar.OpImageSparseRead:
 		return append(list, t.access(spirv.ImageMemory, in.Def(2), Read|operandModes(in)))
 	case grammar.OpImageWrite:
@@ -144,8 +150,9 @@ func (t *Table) Append(list []Access, in spirv.Inst) []Access {
 	}
 	switch class := in.Op().Class(); {
 	case class == grammar.ClassAtomic:
-		return t.pointer(list, in.Def(2), Read|Write|Atomic)
-	case Pure(in), class == grammar.ClassControlFlow, class == grammar.ClassBarrier, class == grammar.ClassNonUniform:
+		return t.pointer(list, view.Atomic(in).Pointer(), Read|Write|Atomic)
+	case Pure(in), class == grammar.ClassControlFlow, class == grammar.ClassBarrier,
+		class == grammar.ClassNonUniform:
 		return list
 	case class == grammar.ClassExtension && in.ExtSet() != 0 && program.Understood(in), class == grammar.ClassGroup,
 		strings.HasPrefix(in.Op().String(), "OpRayQuery"):
@@ -166,8 +173,8 @@ func (t *Table) Append(list []Access, in spirv.Inst) []Access {
 	return append(list, anything)
 }
 
-func memoryOperand(mask uint32) Mode {
-	return visibility(grammar.MemoryAccess(mask), grammar.MemoryAccessVolatile, grammar.MemoryAccessNonPrivatePointer)
+func memoryOperand(mask grammar.MemoryAccess) Mode {
+	return visibility(mask, grammar.MemoryAccessVolatile, grammar.MemoryAccessNonPrivatePointer)
 }
 
 func visibility[Mask ~uint32](mask, volatile, nonPrivate Mask) Mode {
@@ -185,9 +192,10 @@ func operandModes(in spirv.Inst) (mode Mode) {
 	for o := range in.Operands() {
 		switch o.Kind {
 		case grammar.KindMemoryAccess:
-			mode |= memoryOperand(o.Word)
+			mode |= memoryOperand(grammar.MemoryAccess(o.Word))
 		case grammar.KindImageOperands:
-			mode |= visibility(grammar.ImageOperands(o.Word), grammar.ImageOperandsVolatileTexel, grammar.ImageOperandsNonPrivateTexel)
+			mask := grammar.ImageOperands(o.Word)
+			mode |= visibility(mask, grammar.ImageOperandsVolatileTexel, grammar.ImageOperandsNonPrivateTexel)
 		}
 	}
 	return mode
@@ -201,41 +209,12 @@ func (t *Table) pointer(list []Access, pointer spirv.Inst, mode Mode) []Access {
 }
 
 func (t *Table) access(classes spirv.Semantics, through spirv.Inst, mode Mode) Access {
-	o := t.origin(through)
-	if o.flags.Is(program.Coherent) {
+	flags := t.flags(through)
+	if flags.Is(program.Coherent) {
 		mode |= Coherent
 	}
-	if mode == Read && o.flags&(program.NonWritable|program.Aliased) == program.NonWritable {
+	if mode == Read && flags&(program.NonWritable|program.Aliased) == program.NonWritable {
 		mode |= ReadOnly
 	}
-	return Access{classes, mode, o.root}
-}
-
-// Classes returns the semantics bit for the memory behind a pointer, or 0 if
-// that is private to an invocation or constant.
-func (t *Table) Classes(pointer spirv.Inst) spirv.Semantics {
-	class, _, ok := program.Pointee(pointer)
-	if !ok {
-		return AllMemory
-	}
-	switch class {
-	case grammar.StorageClassFunction, grammar.StorageClassPrivate, grammar.StorageClassInput,
-		grammar.StorageClassUniformConstant, grammar.StorageClassPushConstant:
-		return 0
-	case grammar.StorageClassUniform:
-		// A uniform block is constant, unless it may be written as a storage buffer.
-		if !t.origin(pointer).flags.Is(program.BufferBlock | program.Aliased) {
-			return 0
-		}
-		return spirv.UniformMemory
-	case grammar.StorageClassStorageBuffer, grammar.StorageClassPhysicalStorageBuffer, grammar.StorageClassShaderRecordBufferKHR:
-		return spirv.UniformMemory
-	case grammar.StorageClassWorkgroup, grammar.StorageClassTaskPayloadWorkgroupEXT:
-		return spirv.WorkgroupMemory
-	case grammar.StorageClassImage:
-		return spirv.ImageMemory
-	case grammar.StorageClassOutput:
-		return spirv.OutputMemory
-	}
-	return AllMemory
+	return Access{classes, mode, t.Variable(through)}
 }

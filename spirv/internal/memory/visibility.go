@@ -1,4 +1,4 @@
-package access
+package memory
 
 import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"

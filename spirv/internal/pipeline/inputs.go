@@ -1,0 +1,129 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
+)
+
+// Input is a number that the application supplies: a scalar of the push
+// constants or of a buffer that is in no array, or the size of an array or an image.
+type Input struct {
+	// Name is its whole name, as a report has it.
+	Name     string
+	Variable spirv.Inst
+	// Offset is where it lies in the variable, in bytes, or -1 for a size.
+	Offset int64
+	Shape  *types.Shape
+}
+
+// The ends of the names of sizes.
+const (
+	ImageSize   = ".size"
+	ArrayLength = ".length"
+)
+
+// maxParts bounds the work of listing a module's inputs.
+const maxParts = 1 << 16
+
+// catalogue lists the inputs, with every name that they go by.
+type catalogue struct {
+	all    []Input
+	byName map[string]int
+	// byShortName holds -1 for a name that several have.
+	byShortName map[string]int
+}
+
+// Inputs lists the module's. Of an array of buffers it has the first.
+func (pl *Pipeline) Inputs() []Input { return pl.catalogue().all }
+
+// Find returns the input with a name: its whole name, or the end of that if no other has the same.
+func (pl *Pipeline) Find(name string) (Input, bool) {
+	c := pl.catalogue()
+	if i, ok := c.byName[name]; ok {
+		return c.all[i], true
+	}
+	if i, ok := c.byShortName[name]; ok && i >= 0 {
+		return c.all[i], true
+	}
+	// Another element of an array of buffers.
+	variable, rest, _ := strings.Cut(name, "[")
+	_, rest, _ = strings.Cut(rest, "]")
+	if i, ok := c.byName[variable+"[0]"+rest]; ok && rest != "" && variable != "push" {
+		input := c.all[i]
+		input.Name, input.Variable = name, spirv.Inst{}
+		return input, true
+	}
+	return Input{}, false
+}
+
+func (pl *Pipeline) catalogue() *catalogue {
+	if pl.inputs != nil {
+		return pl.inputs
+	}
+	pl.inputs = &catalogue{byName: map[string]int{}, byShortName: map[string]int{}}
+	budget := maxParts
+	for in := range pl.p.Range(0, pl.p.Globals) {
+		if in.Op() == grammar.OpVariable {
+			pl.addInputs(in, &budget)
+		}
+	}
+	return pl.inputs
+}
+
+func (pl *Pipeline) addInputs(variable spirv.Inst, budget *int) {
+	class, _, _ := program.Pointee(variable)
+	if class != grammar.StorageClassPushConstant && !memory.IsDescriptor(class) {
+		return
+	}
+	size := func(suffix string) {
+		pl.inputs.add(Input{pl.p.Label(variable.Result()) + suffix, variable, -1, types.Scalar(types.Integer, 32)})
+	}
+	if class == grammar.StorageClassUniformConstant {
+		size(ImageSize)
+		return
+	}
+	block := pl.Constants.Types.Pointee(variable)
+	var descriptor []int
+	if block.Array {
+		block, descriptor = block.Element, []int{0}
+	}
+	block.Visit(func(part types.Member, indexes []int) (descend, more bool) {
+		*budget--
+		switch {
+		case part.Array && part.Length == 0:
+			size(ArrayLength)
+		case part.Bits != 0:
+			name, element := memory.Name(pl.p, variable, slices.Concat(descriptor, indexes))
+			pl.inputs.add(Input{name + element, variable, part.Offset, part.Shape})
+		}
+		return !part.Array && len(indexes) < 16, *budget > 0
+	})
+}
+
+func (c *catalogue) add(input Input) {
+	if _, known := c.byName[input.Name]; known {
+		return
+	}
+	number := len(c.all)
+	c.all, c.byName[input.Name] = append(c.all, input), number
+	if input.Offset < 0 {
+		return
+	}
+	for rest := input.Name; ; {
+		var found bool
+		if _, rest, found = strings.Cut(rest, "."); !found {
+			return
+		}
+		if _, taken := c.byShortName[rest]; taken {
+			c.byShortName[rest] = -1
+		} else {
+			c.byShortName[rest] = number
+		}
+	}
+}
