@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
@@ -88,7 +89,7 @@ type mutation struct {
 	*Parent
 	*random
 	Mutant
-	editor *spirv.Editor
+	editor *edit.Editor
 	number int // the barrier's place among the parent's
 	old    barrier.Barrier
 	at     spirv.Inst
@@ -98,7 +99,8 @@ type mutation struct {
 // false if the seed picks an edit that its barrier does not allow, or one that
 // changes nothing. Two seeds may give the same mutant.
 func (p *Parent) Mutate(seed uint64) (Mutant, bool) {
-	m := &mutation{Parent: p, random: newRandom(seed), editor: p.module.Edit()}
+	m := &mutation{Parent: p, random: newRandom(seed), editor: edit.Open(p.module)}
+	m.editor.ForgetLocations = true // A seed must keep its bytes.
 	m.number = m.below(len(p.barriers))
 	m.old = p.barriers[m.number]
 	m.at = p.module.At(m.old.Offset)
@@ -111,11 +113,13 @@ func (p *Parent) Mutate(seed uint64) (Mutant, bool) {
 	if !m.apply() {
 		return Mutant{}, false
 	}
-	edited, err := m.editor.Module()
+	revision, err := m.editor.Finish()
+	edited := revision.Module
 	if err != nil || edited.Bound() > portableBound { // The edit found no room.
 		return Mutant{}, false
 	}
-	if m.Binary = edited.Encode(); bytes.Equal(m.Binary, p.module.Encode()) {
+	m.Binary = edited.Encode()
+	if bytes.Equal(m.Binary, p.module.Encode()) {
 		return Mutant{}, false
 	}
 	m.labelBarriers(edited)
@@ -149,11 +153,11 @@ const portableBound = 0x3FFFFF
 func (m *mutation) apply() bool {
 	switch m.Edit {
 	case Delete:
-		m.editor.Delete(m.at)
+		m.editor.Inst(m.at).Delete()
 		return m.done(false, "deleted %v", m.old.Sync)
 	case Duplicate:
 		// Whoever reaches one copy reaches the other, and nothing stands between them.
-		m.editor.InsertAfter(m.at, m.at.Op(), m.at.Args()...)
+		m.editor.Inst(m.at).After().Add(m.at.Op(), m.at.Args()...)
 		return m.done(true, "duplicated %v", m.old.Sync)
 	case TrueCondition, UniformCondition, VaryingCondition:
 		return m.guard()
@@ -182,15 +186,17 @@ func (m *mutation) done(preserves bool, format string, args ...any) bool {
 
 // replace puts some barriers in the stead of an instruction.
 func (m *mutation) replace(old spirv.Inst, with ...barrier.Sync) {
-	m.editor.Delete(old)
+	at := m.editor.Inst(old)
 	for _, s := range with {
 		var args []uint32
 		if !s.Fence {
 			args = append(args, uint32(m.editor.Constant(uint32(s.Execution))))
 		}
-		args = append(args, uint32(m.editor.Constant(uint32(s.Memory))), uint32(m.editor.Constant(uint32(s.Semantics))))
-		m.editor.InsertAfter(old, s.Op(), args...)
+		memory := m.editor.Constant(uint32(s.Memory))
+		semantics := m.editor.Constant(uint32(s.Semantics))
+		at.Before().Add(s.Op(), append(args, uint32(memory), uint32(semantics))...)
 	}
+	at.Delete()
 }
 
 // onlyIn reports whether no stage but these reaches the barrier.

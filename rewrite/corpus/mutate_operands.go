@@ -168,7 +168,7 @@ func (m *mutation) fuse() bool {
 		if !joined.Covers(m.old.Sync) || !joined.Covers(next.Sync) || !m.surelyLegal(joined) {
 			continue
 		}
-		m.editor.Delete(dropped)
+		m.editor.Inst(dropped).Delete()
 		m.replace(kept, joined)
 		local := func(s spirv.Scope) bool { return s == spirv.Workgroup || s == spirv.Subgroup || s == spirv.Invocation }
 		preserves := m.env.Vulkan() && !joined.Fence && joined.Execution == spirv.Workgroup &&

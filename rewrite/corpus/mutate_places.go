@@ -59,8 +59,7 @@ func (m *mutation) move() bool {
 		return false
 	}
 	to := places[there]
-	m.editor.Delete(m.at)
-	m.editor.InsertBefore(to, m.at.Op(), m.at.Args()...)
+	m.editor.Inst(to).Before().Move(m.editor.Inst(m.at))
 	preserves := m.onlyPrivateWork(to.Index(), m.at.Index()) && m.onlyPrivateWork(m.at.Index()+1, to.Index())
 	return m.done(preserves, "moved %v ahead of the %v at offset %d", m.old.Sync, to.Op(), to.Offset())
 }
@@ -97,39 +96,29 @@ func (m *mutation) onlyPrivateWork(first, end spirv.Index) bool {
 // A condition that is always true preserves behaviour: every invocation takes
 // the same side, so the same ones meet at the barrier and behind it.
 func (m *mutation) guard() bool {
-	label, end := m.blockAround(m.at)
-	if !m.divisible(label, end) {
+	if !m.divisible(m.blockAround(m.at)) {
 		return false
 	}
-	e := m.editor
-	after := uint32(e.NewID())
-	last, ok := m.keepLoopHeader(label, end, after)
-	if !ok {
-		return false
+	at := m.editor.Inst(m.at)
+	head := at.Block()
+	after := m.editor.NewID()
+	if head.Merge().Is(grammar.OpLoopMerge) { // One block cannot head both the loop and the if.
+		body, ok := head.Split(at, 0)
+		if !ok {
+			return false
+		}
+		head = body
 	}
 	condition, words := m.condition()
 	if condition == 0 {
 		return false
 	}
-	then := uint32(e.NewID())
-	e.InsertBefore(m.at, grammar.OpSelectionMerge, after, 0)
-	e.InsertBefore(m.at, grammar.OpBranchConditional, condition, then, after)
-	e.InsertBefore(m.at, grammar.OpLabel, then)
-	e.InsertAfter(m.at, grammar.OpBranch, after)
-	e.InsertAfter(m.at, grammar.OpLabel, after)
-
-	// The block's successors now come from its last part.
-	function, functionEnd := m.around(m.at, grammar.OpFunction, grammar.OpFunctionEnd)
-	for in := range m.module.Range(function.Index(), functionEnd.Index()) {
-		if in.Op() != grammar.OpPhi {
-			continue
-		}
-		for i := 3; i < len(in.Args()); i += 2 {
-			if in.ID(i) == label.Result() {
-				e.Replace(in, grammar.OpPhi, slices.Replace(slices.Clone(in.Args()), i, i+1, last)...)
-			}
-		}
-	}
+	then, _ := head.Split(at, 0) // Only a loop's header can refuse.
+	then.Split(at.Next(), after)
+	const noControl = 0
+	branch := head.Exit()
+	branch.Before().Add(grammar.OpSelectionMerge, uint32(after), noControl)
+	branch.Set(grammar.OpBranchConditional, uint32(condition), uint32(then.ID()), uint32(after))
 	return m.done(m.Edit == TrueCondition, "put %v under if (%s)", m.old.Sync, words)
 }
 
@@ -144,35 +133,4 @@ func (m *mutation) divisible(label, end spirv.Inst) bool {
 		}
 	}
 	return true
-}
-
-// keepLoopHeader moves the block's OpLoopMerge, if it has one, ahead of the cut,
-// since the back edge leads there. It returns the label of the part that will
-// hold the terminator, given that of the part behind the barrier.
-func (m *mutation) keepLoopHeader(label, end spirv.Inst, after id) (last id, ok bool) {
-	_, merge := m.around(m.at, grammar.OpLabel, grammar.OpLoopMerge, end.Op())
-	if merge.Op() != grammar.OpLoopMerge {
-		return after, true
-	}
-	e, args, branch := m.editor, slices.Clone(merge.Args()), m.module.Inst(merge.Index()+1)
-	leaves := func(target id) bool { return target == args[0] || target == args[1] }
-	if branch.Op() == grammar.OpBranchConditional && !leaves(branch.Arg(1)) && !leaves(branch.Arg(2)) {
-		return 0, false // Only a header may branch so without a merge of its own.
-	}
-	last = after
-	if merge.ID(1) == label.Result() { // A loop of one block needs a continue target now.
-		if !slices.Contains(branch.Args(), args[1]) {
-			return 0, false
-		}
-		last = uint32(e.NewID())
-		args[1] = last
-		e.InsertAfter(merge, grammar.OpBranch, last)
-		e.InsertAfter(merge, grammar.OpLabel, last)
-	}
-	body := uint32(e.NewID())
-	e.Delete(merge)
-	e.InsertBefore(m.at, grammar.OpLoopMerge, args...)
-	e.InsertBefore(m.at, grammar.OpBranch, body)
-	e.InsertBefore(m.at, grammar.OpLabel, body)
-	return last, true
 }
