@@ -1,22 +1,14 @@
 package corpus
 
 import (
-	"encoding/binary"
-	"slices"
-
 	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 )
 
 // id is an id, or any other word of an instruction under construction.
 type id = uint32
-
-// section is a run of instructions.
-type section []uint32
-
-func (s *section) add(op grammar.Op, args ...uint32) {
-	*s = append(append(*s, uint32(len(args)+1)<<16|uint32(op)), args...)
-}
 
 // text packs a string into words.
 func text(s string) []uint32 {
@@ -27,99 +19,82 @@ func text(s string) []uint32 {
 	return words
 }
 
-// builder writes a module from nothing.
+// builder is the generator's shorthand for an editor.
 type builder struct {
 	version grammar.Version
-	bound   id
+	editor  *edit.Editor
 
-	capabilities, extensions, preamble, names, decorations, globals section
-	functions                                                       []*function
-	current                                                         *function
+	functions []*function
+	current   *function
 
-	word, boolean, void id // types
-	constants           map[uint32]id
-	pointers            map[[2]uint32]id
-	variables           []id // those at module scope
+	word, boolean, void id         // types
+	variables           []spirv.ID // those at module scope
 }
 
 // function is one under construction.
 type function struct {
-	id id
-	// head runs to the end of its variables, so that more can be added at any time.
-	head, body section
-	barriers   []barrier.Sync
+	edit.Function
+	id       id
+	end      edit.Place
+	barriers []barrier.Sync
 }
 
 func (b *builder) start() {
-	b.bound, b.constants, b.pointers = 1, map[uint32]id{}, map[[2]uint32]id{}
-	b.void, b.boolean, b.word = b.typ(grammar.OpTypeVoid), b.typ(grammar.OpTypeBool), b.typ(grammar.OpTypeInt, 32, 0)
+	b.editor = edit.New(edit.Header{Version: b.version})
+	b.void = b.typ(grammar.OpTypeVoid)
+	b.boolean = b.typ(grammar.OpTypeBool)
+	b.word = b.typ(grammar.OpTypeInt, 32, 0)
 }
 
-func (b *builder) newID() id {
-	b.bound++
-	return b.bound - 1
-}
+func (b *builder) newID() id { return id(b.editor.NewID()) }
 
 func (b *builder) require(c grammar.Capability, extension string) {
-	b.capabilities.add(grammar.OpCapability, uint32(c))
+	b.editor.Add(grammar.OpCapability, uint32(c))
 	if extension != "" {
-		b.extensions.add(grammar.OpExtension, text(extension)...)
+		b.editor.Add(grammar.OpExtension, text(extension)...)
 	}
 }
 
-func (b *builder) typ(op grammar.Op, args ...uint32) id {
-	result := b.newID()
-	b.globals.add(op, append([]uint32{result}, args...)...)
-	return result
+func (b *builder) typ(op grammar.Op, args ...uint32) id { return id(b.editor.Type(op, args...)) }
+
+func (b *builder) pointer(class grammar.StorageClass) id {
+	return id(b.editor.Pointer(class, spirv.ID(b.word)))
 }
 
-func (b *builder) pointer(class grammar.StorageClass, to id) id {
-	key := [2]uint32{uint32(class), to}
-	if b.pointers[key] == 0 {
-		b.pointers[key] = b.typ(grammar.OpTypePointer, uint32(class), to)
-	}
-	return b.pointers[key]
-}
+func (b *builder) constant(value uint32) id { return id(b.editor.ConstantOf(spirv.ID(b.word), value)) }
 
-// global declares a constant or a variable.
-func (b *builder) global(op grammar.Op, typ id, args ...uint32) id {
-	result := b.newID()
-	b.globals.add(op, append([]uint32{typ, result}, args...)...)
-	return result
-}
-
-// constant shares one id between all uses of a value, as compilers do.
-func (b *builder) constant(value uint32) id {
-	if b.constants[value] == 0 {
-		b.constants[value] = b.global(grammar.OpConstant, b.word, value)
-	}
-	return b.constants[value]
-}
+func (b *builder) local() id { return id(b.current.AddLocal(spirv.ID(b.word))) }
 
 func (b *builder) variable(name string, class grammar.StorageClass, typ id) id {
-	v := b.global(grammar.OpVariable, b.pointer(class, typ), uint32(class))
-	b.name(v, name)
-	// Before SPIR-V 1.4 an entry point lists only inputs and outputs.
-	if class == grammar.StorageClassInput || b.version >= grammar.V1_4 {
-		b.variables = append(b.variables, v)
-	}
-	return v
+	v := b.editor.AddGlobal(class, spirv.ID(typ))
+	b.name(id(v), name)
+	b.variables = append(b.variables, v)
+	return id(v)
 }
 
 func (b *builder) name(target id, name string) {
-	b.names.add(grammar.OpName, append([]uint32{target}, text(name)...)...)
+	b.editor.Add(grammar.OpName, append([]uint32{target}, text(name)...)...)
 }
 
 func (b *builder) decorate(target id, d grammar.Decoration, args ...uint32) {
-	b.decorations.add(grammar.OpDecorate, append([]uint32{target, uint32(d)}, args...)...)
+	b.editor.Add(grammar.OpDecorate, append([]uint32{target, uint32(d)}, args...)...)
 }
 
-func (b *builder) emit(op grammar.Op, args ...uint32) { b.current.body.add(op, args...) }
+// openFunction adds an empty function, and goes on within it.
+func (b *builder) openFunction(name string, signature id) *function {
+	const noControl = 0
+	f := &function{id: b.newID()}
+	b.name(f.id, name)
+	f.Def = b.editor.End().Add(grammar.OpFunction, b.void, f.id, noControl, signature)
+	f.end = b.editor.End().Add(grammar.OpFunctionEnd).Before()
+	b.functions, b.current = append(b.functions, f), f
+	return f
+}
+
+func (b *builder) emit(op grammar.Op, args ...uint32) { b.current.end.Add(op, args...) }
 
 func (b *builder) value(op grammar.Op, typ id, args ...uint32) id {
-	result, body := b.newID(), &b.current.body
-	*body = append(append(*body, uint32(len(args)+3)<<16|uint32(op), typ, result), args...)
-	return result
+	return id(b.current.end.Define(op, spirv.ID(typ), args...))
 }
 
 // arithmetic emits an operation on unsigned integers, and test one that compares them.
@@ -130,30 +105,11 @@ func (b *builder) load(pointer id) id { return b.value(grammar.OpLoad, b.word, p
 
 // element points to an unsigned integer within a variable.
 func (b *builder) element(class grammar.StorageClass, variable id, indexes ...id) id {
-	return b.value(grammar.OpAccessChain, b.pointer(class, b.word), append([]id{variable}, indexes...)...)
-}
-
-func (b *builder) local() id {
-	v := b.newID()
-	b.current.head.add(grammar.OpVariable, b.pointer(grammar.StorageClassFunction, b.word), v, uint32(grammar.StorageClassFunction))
-	return v
+	return b.value(grammar.OpAccessChain, b.pointer(class), append([]id{variable}, indexes...)...)
 }
 
 // jump ends the current block with a branch, and starts another.
 func (b *builder) jump(to, next id) {
 	b.emit(grammar.OpBranch, to)
 	b.emit(grammar.OpLabel, next)
-}
-
-func (b *builder) encode() []byte {
-	words := slices.Concat(section{0x07230203, uint32(b.version), 0, b.bound, 0},
-		b.capabilities, b.extensions, b.preamble, b.names, b.decorations, b.globals)
-	for _, f := range b.functions {
-		words = append(append(words, f.head...), f.body...)
-	}
-	data := make([]byte, 0, 4*len(words))
-	for _, word := range words {
-		data = binary.LittleEndian.AppendUint32(data, word)
-	}
-	return data
 }

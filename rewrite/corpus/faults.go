@@ -181,7 +181,9 @@ func operandFaults() []fault {
 		spoiled("relaxed-fence", "MemorySemantics-10869", nil, func(_ *generator, s *barrier.Sync) { *s = fence(s.Memory, 0) }),
 		{"specialization-constant-operand", nil, func(g *generator) {
 			g.breaks("barrier-operands", "")
-			g.emit(grammar.OpControlBarrier, g.constant(2), g.constant(2), g.global(grammar.OpSpecConstant, g.word, 264))
+			scope := g.constant(uint32(spirv.Workgroup))
+			semantics := g.editor.Declare(grammar.OpSpecConstant, spirv.ID(g.word), 264)
+			g.emit(grammar.OpControlBarrier, scope, scope, id(semantics))
 			g.noteBarrier(barrier.Sync{Execution: 2, Memory: 2, Unknown: barrier.SemanticsOperand})
 		}},
 		misplaced("workgroup-barrier-in-fragment", "OpControlBarrier-04682", inStage(grammar.ExecutionModelFragment), control(2, 1, 72)),

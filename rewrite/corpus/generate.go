@@ -88,5 +88,9 @@ func Generate(seed uint64) Sample {
 	r := newRandom(seed)
 	g := newGenerator(r, seed, drawKind(r))
 	g.program()
-	return Sample{g.encode(), g.finishLabel()}
+	binary, err := g.editor.Encode()
+	if err != nil {
+		panic(err) // No instruction of a generated module comes near the limit on length.
+	}
+	return Sample{binary, g.finishLabel()}
 }

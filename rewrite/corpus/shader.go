@@ -84,7 +84,7 @@ func (g *generator) declareResources() {
 		t := g.typ(grammar.OpTypeStruct, members...)
 		g.decorate(t, decoration)
 		for i := range uint32(len(members)) {
-			g.decorations.add(grammar.OpMemberDecorate, t, i, uint32(grammar.DecorationOffset), 4*i)
+			g.editor.Add(grammar.OpMemberDecorate, t, i, uint32(grammar.DecorationOffset), 4*i)
 		}
 		return t
 	}
@@ -142,10 +142,13 @@ func (g *generator) declareEntry(main id) {
 	if g.hasSubgroups() {
 		g.require(grammar.CapabilityGroupNonUniform, "")
 	}
-	g.preamble.add(grammar.OpMemoryModel, uint32(grammar.AddressingModelLogical), uint32(model))
-	g.preamble.add(grammar.OpEntryPoint, slices.Concat([]uint32{uint32(g.stage), main}, text("main"), g.variables)...)
+	g.editor.Add(grammar.OpMemoryModel, uint32(grammar.AddressingModelLogical), uint32(model))
+	entry := g.editor.Add(grammar.OpEntryPoint, append([]uint32{uint32(g.stage), main}, text("main")...)...)
+	for _, variable := range g.variables {
+		g.editor.UseGlobal(entry, variable)
+	}
 	mode := func(m grammar.ExecutionMode, args ...uint32) {
-		g.preamble.add(grammar.OpExecutionMode, append([]uint32{main, uint32(m)}, args...)...)
+		g.editor.Add(grammar.OpExecutionMode, append([]uint32{main, uint32(m)}, args...)...)
 	}
 	if g.hasWorkgroup() {
 		mode(grammar.ExecutionModeLocalSize, uint32(g.label.Invocations), 1, 1)

@@ -22,8 +22,7 @@ type walk struct {
 	left        int // how many more statements there may be
 	untilFault  int
 
-	signature id   // of every callee
-	callees   []id // those that are complete and faultless, and so may be called again
+	callees []id // those that are complete and faultless, and so may be called again
 	// outsideForms is set once a legal barrier is none of the three forms.
 	outsideForms bool
 }
@@ -32,7 +31,7 @@ func (g *generator) program() {
 	g.left = 3 + g.below(10)
 	g.untilFault, g.place = g.below(g.left), "top"
 	main := g.openFunction("main", g.typ(grammar.OpTypeFunction, g.void))
-	main.head.add(grammar.OpLabel, g.newID())
+	g.emit(grammar.OpLabel, g.newID())
 	g.accumulator = g.local()
 	// The seed is in the arithmetic, so that no two modules are the same.
 	salt := g.arithmetic(grammar.OpIAdd, g.varying(), g.constant(uint32(g.label.Seed>>32)))
@@ -52,16 +51,7 @@ func (g *generator) program() {
 	} else {
 		g.emit(grammar.OpReturn)
 	}
-	g.emit(grammar.OpFunctionEnd)
 	g.declareEntry(main.id)
-}
-
-func (g *generator) openFunction(name string, signature id) *function {
-	f := &function{id: g.newID()}
-	g.name(f.id, name)
-	f.head.add(grammar.OpFunction, g.void, f.id, 0, signature)
-	g.functions, g.current = append(g.functions, f), f
-	return f
 }
 
 // varying returns the invocation's index, or in a stage that has none a uniform.
@@ -212,18 +202,14 @@ func (g *generator) choose(selector id, body func()) {
 
 // call calls a new function with a body, or now and then an earlier one as well.
 func (g *generator) call(body func()) {
-	pointer := g.pointer(grammar.StorageClassFunction, g.word)
-	if g.signature == 0 {
-		g.signature = g.typ(grammar.OpTypeFunction, g.void, pointer)
-	}
+	pointer := g.pointer(grammar.StorageClassFunction)
+	signature := g.typ(grammar.OpTypeFunction, g.void, pointer)
 	caller, accumulator, pending := g.current, g.accumulator, g.fault
-	f := g.openFunction(fmt.Sprintf("step%d", len(g.functions)), g.signature)
-	g.accumulator = g.newID()
-	f.head.add(grammar.OpFunctionParameter, pointer, g.accumulator)
-	f.head.add(grammar.OpLabel, g.newID())
+	f := g.openFunction(fmt.Sprintf("step%d", len(g.functions)), signature)
+	g.accumulator = g.value(grammar.OpFunctionParameter, pointer)
+	g.emit(grammar.OpLabel, g.newID())
 	g.within("callee", body)
 	g.emit(grammar.OpReturn)
-	g.emit(grammar.OpFunctionEnd)
 
 	g.current, g.accumulator = caller, accumulator
 	g.value(grammar.OpFunctionCall, g.void, f.id, accumulator)
