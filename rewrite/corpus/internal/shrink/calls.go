@@ -4,141 +4,145 @@ import (
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
+// The arguments of an OpFunctionCall, and of an OpFunction.
+const (
+	calleeArg        = 2
+	firstArgumentArg = 3
+	signatureArg     = 3
+)
+
+type call struct {
+	edit.Inst
+	caller *function
+}
+
 // calls returns the calls of each function.
-func (d *draft) calls() map[spirv.ID][]*inst {
-	calls := map[spirv.ID][]*inst{}
-	for in := range d.all() {
-		if in.op == grammar.OpFunctionCall && in.block != nil {
-			calls[in.arg(0)] = append(calls[in.arg(0)], in)
+func (d *draft) calls() map[spirv.ID][]call {
+	calls := map[spirv.ID][]call{}
+	for _, f := range d.functions {
+		for in := range f.All() {
+			if in.Is(grammar.OpFunctionCall) && d.state(in).inBlock {
+				calls[in.ID(calleeArg)] = append(calls[in.ID(calleeArg)], call{in, f})
+			}
 		}
 	}
 	return calls
 }
 
+// parameters returns what stands ahead of the first block of a function that has one.
+func (f *function) parameters() (found []edit.Inst) {
+	for in := f.Def.Next(); !in.Is(grammar.OpLabel); in = in.Next() {
+		found = append(found, in)
+	}
+	return found
+}
+
 // onlyCalled reports whether nothing uses a function but calls that fit it.
-func (d *draft) onlyCalled(f *function, calls []*inst) bool {
-	return len(calls) > 0 && len(calls) == d.uses[f.head[0].id] && d.sound(f) &&
-		!slices.ContainsFunc(f.head[1:], func(in *inst) bool { return in.op != grammar.OpFunctionParameter }) &&
-		!slices.ContainsFunc(calls, func(call *inst) bool { return len(call.args) != len(f.head) })
+func (d *draft) onlyCalled(f *function, calls []call) bool {
+	if len(calls) == 0 || len(calls) != d.uses[f.Def.Result()] || !d.sound(f) {
+		return false
+	}
+	parameters := f.parameters()
+	return !slices.ContainsFunc(parameters, func(in edit.Inst) bool { return !in.Is(grammar.OpFunctionParameter) }) &&
+		!slices.ContainsFunc(calls, func(c call) bool { return len(c.Args()) != firstArgumentArg+len(parameters) })
 }
 
 // inlineCalls moves each function that is called once into its caller.
-func inlineCalls(d *draft) (edits []edit) {
+func inlineCalls(d *draft) (changes []change) {
 	calls := d.calls()
 	sound := map[*function]bool{}
 	for _, f := range d.functions {
 		sound[f] = d.sound(f)
 	}
 	for _, f := range d.functions {
-		if calls := calls[f.head[0].id]; len(calls) == 1 && d.onlyCalled(f, calls) && sound[calls[0].block.function] {
-			edits = append(edits, func() { d.inline(f, calls[0]) })
+		if calls := calls[f.Def.Result()]; len(calls) == 1 && d.onlyCalled(f, calls) && sound[calls[0].caller] {
+			changes = append(changes, func() { d.inline(f, calls[0]) })
 		}
 	}
-	return edits
+	return changes
 }
 
-func (d *draft) inline(callee *function, call *inst) {
-	before := call.block
-	caller := before.function
-	// A loop's header cannot be split, nor a sampled image parted from its users.
-	if caller == callee || before.merge().is(grammar.OpLoopMerge) ||
-		slices.ContainsFunc(before.insts, func(in *inst) bool { return in.op == grammar.OpSampledImage }) {
+func (d *draft) inline(callee *function, c call) {
+	before, caller := c.Block(), c.caller
+	for caller.host != nil {
+		caller = caller.host
+	}
+	// A sampled image cannot be parted from its users. A loop's header is left to the steps on loops.
+	samples := func(in edit.Inst) bool { return in.Is(grammar.OpSampledImage) }
+	if caller == callee || before.Merge().Is(grammar.OpLoopMerge) ||
+		slices.ContainsFunc(slices.Collect(before.All()), samples) {
 		return
 	}
-	for i, parameter := range callee.head[1:] {
-		d.replace(parameter, call.arg(1+i))
+	for i, parameter := range callee.parameters() {
+		d.replace(parameter, c.ID(firstArgumentArg+i))
 	}
 
-	after := &block{function: caller}
-	after.add(d.define(grammar.OpLabel, 0))
-	result := d.define(grammar.OpPhi, call.typ)
-	var variables []*inst
-	for _, b := range callee.blocks {
-		b.function = caller
-		if exit := b.exit(); exit.is(grammar.OpReturn, grammar.OpReturnValue) {
-			result.args = append(result.args, ref(exit.arg(0)), ref(b.label()))
-			b.jump(after.label())
+	after, _ := before.Split(c.Next(), 0)
+	caller.jump(before, callee.Entry().ID())
+	result := []uint32{uint32(c.Type()), uint32(d.NewID())}
+	var body []edit.Inst
+	for b := range callee.Blocks() {
+		if exit := b.Exit(); exit.Is(grammar.OpReturn, grammar.OpReturnValue) {
+			result = append(result, exit.Arg(0), uint32(b.ID()))
+			caller.jump(b, after.ID())
 		}
-		b.insts = slices.DeleteFunc(b.insts, func(in *inst) bool {
-			if in.op == grammar.OpVariable {
-				variables = append(variables, in)
-			}
-			return in.op == grammar.OpVariable
-		})
+		body = slices.AppendSeq(body, b.All())
 	}
-	if call.deleted = d.defs[call.typ].is(grammar.OpTypeVoid); !call.deleted {
-		after.add(result)
-		d.replace(call, result.id)
-	}
-
-	at := slices.Index(before.insts, call)
-	after.add(before.insts[at+1:]...)
-	before.insts = before.insts[:at]
-	before.add(branch(callee.blocks[0].label()))
-	for _, target := range after.targets() {
-		for _, in := range d.block(target).insts {
-			for i := 1; in.op == grammar.OpPhi && i < len(in.args); i += 2 {
-				if in.arg(i) == before.label() {
-					in.args[i] = ref(after.label())
-				}
-			}
+	locals := caller.Entry().Label.After()
+	for _, in := range body {
+		if in.Is(grammar.OpVariable) {
+			locals.Move(in)
+		} else {
+			after.Label.Before().Move(in)
 		}
 	}
-
-	entry := caller.blocks[0]
-	rest := slices.Clone(entry.insts[1:])
-	entry.insts = entry.insts[:1]
-	entry.add(append(variables, rest...)...)
-	caller.blocks = slices.Insert(caller.blocks, slices.Index(caller.blocks, before)+1, append(callee.blocks, after)...)
-	caller.reshaped = true
-	callee.blocks, callee.reshaped, callee.head[0].deleted = nil, false, true
+	if d.def(c.Type()).Is(grammar.OpTypeVoid) {
+		c.Delete()
+	} else {
+		phi := after.Label.After().Add(grammar.OpPhi, result...)
+		d.replace(c.Inst, phi.Result())
+	}
+	callee.host, callee.reshaped = caller, false
+	d.state(callee.Def).retained = false // The sweep takes what is left of it.
 }
 
 // dropParameters removes parameters. One that is used becomes 0.
-func dropParameters(d *draft) (edits []edit) {
+func dropParameters(d *draft) (changes []change) {
 	calls := d.calls()
 	for _, f := range d.functions {
-		def := f.head[0]
-		if !d.onlyCalled(f, calls[def.id]) {
+		if !d.onlyCalled(f, calls[f.Def.Result()]) {
 			continue
 		}
-		for i, parameter := range f.head[1:] {
-			if d.uses[parameter.id] > 0 && !d.plain[parameter.typ] {
+		for i, parameter := range f.parameters() {
+			used := d.uses[parameter.Result()] > 0
+			if used && !d.plain[parameter.Type()] {
 				continue
 			}
-			// Edits are made last to first, so earlier arguments keep their places.
-			edits = append(edits, func() {
-				if d.uses[parameter.id] > 0 {
-					d.replace(parameter, d.constant(parameter.typ, 0))
+			// Changes are made last to first, so earlier arguments keep their places.
+			changes = append(changes, func() {
+				if used {
+					d.replace(parameter, d.ConstantOf(parameter.Type(), 0))
 				}
-				parameter.deleted = true
-				for _, call := range calls[def.id] {
-					call.args = slices.Delete(call.args, 1+i, 2+i)
+				parameter.Delete()
+				for _, c := range calls[f.Def.Result()] {
+					dropArgs(c.Inst, firstArgumentArg+i, firstArgumentArg+i+1)
 				}
-				def.args[1] = ref(d.signature(f))
+				f.Def.SetID(signatureArg, d.signature(f))
 			})
 		}
 	}
-	return edits
+	return changes
 }
 
 // signature returns the type of a function as it now stands.
 func (d *draft) signature(f *function) spirv.ID {
-	var types []word
-	for _, in := range f.head {
-		if !in.deleted {
-			types = append(types, ref(in.typ))
-		}
+	types := []uint32{uint32(f.Def.Type())}
+	for _, parameter := range f.parameters() {
+		types = append(types, uint32(parameter.Type()))
 	}
-	for _, in := range d.globals {
-		if in.op == grammar.OpTypeFunction && slices.Equal(in.args, types) {
-			return in.id
-		}
-	}
-	in := d.define(grammar.OpTypeFunction, 0, types...)
-	d.globals = append(d.globals, in)
-	return in.id
+	return d.Type(grammar.OpTypeFunction, types...)
 }

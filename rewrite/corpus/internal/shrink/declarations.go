@@ -1,103 +1,109 @@
 package shrink
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
-func deletion(insts ...*inst) edit {
+func deletion(insts ...edit.Inst) change {
 	return func() {
 		for _, in := range insts {
-			in.deleted = true
+			in.Delete()
 		}
 	}
 }
 
 // stripDebug removes names, source text, line numbers, and the decorations
 // that no rule asks for.
-func stripDebug(d *draft) (edits []edit) {
-	var sources []*inst // They go together, as one may continue another.
-	for in := range d.all() {
+func stripDebug(d *draft) (changes []change) {
+	var sources []edit.Inst // They go together, as one may continue another.
+	for in := range d.All() {
 		switch {
-		case in.is(grammar.OpSource, grammar.OpSourceContinued):
+		case in.Is(grammar.OpSource, grammar.OpSourceContinued):
 			sources = append(sources, in)
-		case in.debug:
-			edits = append(edits, func() { in.retained = false })
-		case in.op.Class() == grammar.ClassDebug && in.id == 0,
-			in.op == grammar.OpDecorate && optional(in.args[1]),
-			in.op == grammar.OpMemberDecorate && optional(in.args[2]):
-			edits = append(edits, deletion(in))
+		case isDebug(in):
+			changes = append(changes, func() { d.state(in).retained = false })
+		case in.Op().Class() == grammar.ClassDebug && in.Result() == 0,
+			in.Is(grammar.OpDecorate) && optional(in.Arg(1)),
+			in.Is(grammar.OpMemberDecorate) && optional(in.Arg(2)):
+			changes = append(changes, deletion(in))
 		}
 	}
 	if sources != nil {
-		edits = append(edits, deletion(sources...))
+		changes = append(changes, deletion(sources...))
 	}
-	return edits
+	return changes
 }
 
-func optional(decoration word) bool {
+func optional(decoration uint32) bool {
 	return slices.Contains([]grammar.Decoration{
 		grammar.DecorationRelaxedPrecision, grammar.DecorationNoContraction, grammar.DecorationCoherent,
-	}, grammar.Decoration(decoration.value))
+	}, grammar.Decoration(decoration))
 }
 
 // dropDead removes the functions, values, types and variables that nothing
 // needed in the first place. It is a step of its own because they may be what
 // makes the module interesting.
-func dropDead(d *draft) (edits []edit) {
-	for in := range d.all() {
-		if in.retained && in.id != 0 && !matters(in) {
-			edits = append(edits, func() { in.retained = false })
+func dropDead(d *draft) (changes []change) {
+	for in := range d.All() {
+		if d.state(in).retained && in.Result() != 0 && !matters(in) {
+			changes = append(changes, func() { d.state(in).retained = false })
 		}
 	}
-	return edits
+	return changes
 }
 
 // dropEntryPoints removes entry points with their modes, but never the last.
-func dropEntryPoints(d *draft) (edits []edit) {
-	count, entries, modes := 0, map[spirv.ID]int{}, map[spirv.ID][]*inst{}
-	for _, in := range d.globals {
-		switch in.op {
+func dropEntryPoints(d *draft) (changes []change) {
+	count, entries, modes := 0, map[spirv.ID]int{}, map[spirv.ID][]edit.Inst{}
+	for in := range d.Globals() {
+		switch in.Op() {
 		case grammar.OpExecutionMode, grammar.OpExecutionModeId:
-			modes[in.arg(0)] = append(modes[in.arg(0)], in)
+			modes[in.ID(0)] = append(modes[in.ID(0)], in)
 		case grammar.OpEntryPoint:
 			count++
-			entries[in.arg(1)]++
-			edits = append(edits, func() {
+			function := in.ID(1)
+			entries[function]++
+			changes = append(changes, func() {
 				if count == 1 {
 					return
 				}
-				count, in.deleted = count-1, true
-				if entries[in.arg(1)]--; entries[in.arg(1)] == 0 {
-					deletion(modes[in.arg(1)]...)()
+				in.Delete()
+				count--
+				entries[function]--
+				if entries[function] == 0 {
+					deletion(modes[function]...)()
 				}
 			})
 		}
 	}
-	return edits
+	return changes
 }
 
 // dropWorkgroupSize removes the WorkgroupSize built-in from a constant, if
 // every entry point states a size of its own.
-func dropWorkgroupSize(d *draft) (edits []edit) {
+func dropWorkgroupSize(d *draft) (changes []change) {
 	sized := map[spirv.ID]bool{}
-	for _, in := range d.globals {
-		mode := grammar.ExecutionMode(in.arg(1))
-		if in.is(grammar.OpExecutionMode, grammar.OpExecutionModeId) && (mode == grammar.ExecutionModeLocalSize || mode == grammar.ExecutionModeLocalSizeId) {
-			sized[in.arg(0)] = true
+	for in := range d.Globals() {
+		mode := grammar.ExecutionMode(in.Arg(1))
+		isSize := mode == grammar.ExecutionModeLocalSize || mode == grammar.ExecutionModeLocalSizeId
+		if in.Is(grammar.OpExecutionMode, grammar.OpExecutionModeId) && isSize {
+			sized[in.ID(0)] = true
 		}
 		if setsWorkgroupSize(in) {
-			edits = append(edits, deletion(in))
+			changes = append(changes, deletion(in))
 		}
 	}
-	if slices.ContainsFunc(d.globals, func(in *inst) bool { return in.op == grammar.OpEntryPoint && !sized[in.arg(1)] }) {
-		return nil
+	for in := range d.Globals() {
+		if function := in.ID(1); in.Is(grammar.OpEntryPoint) && !sized[function] {
+			return nil
+		}
 	}
-	return edits
+	return changes
 }
 
 // features says what is left of the things whose need for a capability or an
@@ -109,29 +115,29 @@ type features struct {
 
 // dropCapabilities removes the capabilities and extensions of which it can be
 // told that nothing needs them. All others stay.
-func dropCapabilities(d *draft) (edits []edit) {
+func dropCapabilities(d *draft) (changes []change) {
 	has := features{ints: map[uint32]bool{}, floats: map[uint32]bool{}}
-	for in := range d.all() {
+	for in := range d.All() {
 		switch {
-		case in.op == grammar.OpTypeInt:
-			has.ints[in.args[0].value] = true
-		case in.op == grammar.OpTypeFloat:
-			has.floats[in.args[0].value] = true
-		case in.op == grammar.OpTypeImage:
+		case in.Is(grammar.OpTypeInt):
+			has.ints[in.Arg(1)] = true
+		case in.Is(grammar.OpTypeFloat):
+			has.floats[in.Arg(1)] = true
+		case in.Is(grammar.OpTypeImage):
 			has.images = true
-		case in.op == grammar.OpExtInstImport && strings.HasPrefix(text(in), "NonSemantic."):
+		case in.Is(grammar.OpExtInstImport) && strings.HasPrefix(in.Source().Text(1), "NonSemantic."):
 			has.nonSemanticOp = true
-		case in.op.Class() == grammar.ClassNonUniform:
+		case in.Op().Class() == grammar.ClassNonUniform:
 			has.subgroups = true
 		}
 	}
-	for _, in := range d.globals {
-		if in.op == grammar.OpCapability && !has.mayNeed(grammar.Capability(in.arg(0)).String()) ||
-			in.op == grammar.OpExtension && !has.mayNeed(text(in)) {
-			edits = append(edits, deletion(in))
+	for in := range d.Globals() {
+		if in.Is(grammar.OpCapability) && !has.mayNeed(grammar.Capability(in.Arg(0)).String()) ||
+			in.Is(grammar.OpExtension) && !has.mayNeed(in.Source().Text(0)) {
+			changes = append(changes, deletion(in))
 		}
 	}
-	return edits
+	return changes
 }
 
 func (has features) mayNeed(name string) bool {
@@ -157,13 +163,4 @@ func (has features) mayNeed(name string) bool {
 		return has.images
 	}
 	return true
-}
-
-// text returns the string that is an instruction's only argument.
-func text(in *inst) string {
-	var data []byte
-	for _, w := range in.args {
-		data = binary.LittleEndian.AppendUint32(data, w.value)
-	}
-	return strings.TrimRight(string(data), "\x00")
 }

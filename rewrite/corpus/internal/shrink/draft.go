@@ -1,197 +1,148 @@
 package shrink
 
 import (
-	"encoding/binary"
 	"iter"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
-// A word is part of an operand.
-type word struct {
-	value uint32
-	isID  bool
+// A draft is an editor, and what the steps know of its module.
+type draft struct {
+	*edit.Editor
+	functions []*function
+	states    []state // by an instruction's number
+
+	uses      map[spirv.ID]int       // in the source, not counting names and decorations
+	redefined map[spirv.ID]edit.Inst // the last definition, where there are several
+	plain     map[spirv.ID]bool      // the types that can have constants
+	replaced  map[spirv.ID]spirv.ID
+	opaque    map[edit.Inst][]spirv.ID // words that the grammar cannot read, and that may be ids
 }
 
-func ref(id spirv.ID) word { return word{uint32(id), true} }
-
-// An inst is an instruction that can be changed.
-type inst struct {
-	op       grammar.Op
-	typ, id  spirv.ID
-	args     []word     // those after the result
-	opaque   []spirv.ID // words that the grammar cannot read, and that may be ids
-	block    *block     // nil outside blocks
-	debug    bool       // it is non-semantic
-	deleted  bool
+type state struct {
+	inBlock  bool
 	retained bool // it was dead already, and goes only when a step asks for that
 	live     bool
 }
 
-// arg returns an argument as an id, or 0 if there is none.
-func (in *inst) arg(i int) spirv.ID {
-	if i >= len(in.args) {
-		return 0
-	}
-	return spirv.ID(in.args[i].value)
-}
-
-func (in *inst) is(ops ...grammar.Op) bool { return in != nil && slices.Contains(ops, in.op) }
-
-// A block runs from a label up to the next, or to the end of its function.
-type block struct {
-	insts    []*inst
-	function *function
-}
-
 type function struct {
-	head     []*inst // OpFunction and the parameters
-	blocks   []*block
-	tail     []*inst // OpFunctionEnd and whatever stands before the next function
-	reshaped bool    // its edges have changed
-}
-
-// A draft is a module that is being edited. It holds any module that decodes,
-// however broken, without loss.
-type draft struct {
-	source    *spirv.Module
-	globals   []*inst
-	functions []*function
-	defs      map[spirv.ID]*inst
-	uses      map[spirv.ID]int // in the source, not counting names and decorations
-	bound     spirv.ID
-
-	plain     map[spirv.ID]bool // the types that can have constants
-	constants map[constantKey]spirv.ID
-	replaced  map[spirv.ID]spirv.ID
-	opaque    []spirv.ID // the defined ids that opaque words may refer to
-	hasOpaque bool
+	edit.Function
+	reshaped bool      // its edges have changed
+	host     *function // the one that it has been inlined into
 }
 
 func newDraft(m *spirv.Module) *draft {
 	d := &draft{
-		source: m, bound: m.Bound(),
-		defs: make(map[spirv.ID]*inst, m.Len()), uses: make(map[spirv.ID]int, m.Len()),
-		plain: map[spirv.ID]bool{}, constants: map[constantKey]spirv.ID{}, replaced: map[spirv.ID]spirv.ID{},
+		Editor: edit.Open(m), uses: make(map[spirv.ID]int, m.Len()), redefined: map[spirv.ID]edit.Inst{},
+		plain: map[spirv.ID]bool{}, replaced: map[spirv.ID]spirv.ID{}, opaque: map[edit.Inst][]spirv.ID{},
 	}
-	var f *function
-	for source := range m.All() {
-		in := d.read(source)
-		switch {
-		case in.op == grammar.OpFunction:
-			f = &function{head: []*inst{in}}
-			d.functions = append(d.functions, f)
-		case f == nil:
-			d.globals = append(d.globals, in)
-		case in.op == grammar.OpFunctionEnd || f.tail != nil:
-			f.tail = append(f.tail, in)
-		case in.op == grammar.OpLabel:
-			f.blocks = append(f.blocks, &block{function: f})
-			fallthrough
-		case f.blocks != nil:
-			f.blocks[len(f.blocks)-1].add(in)
-		default:
-			f.head = append(f.head, in)
+	d.ForgetLocations = true // They would only add to the size.
+	for in := range d.All() {
+		d.read(m, in)
+	}
+	for _, f := range d.functions {
+		for b := range f.Blocks() {
+			for in := range b.All() {
+				d.state(in).inBlock = true
+			}
 		}
 	}
 	d.findPlainTypes()
 	d.mark()
-	for in := range d.all() {
-		in.retained = !in.live
+	for in := range d.All() {
+		d.state(in).retained = !d.state(in).live
 	}
 	return d
 }
 
-func (d *draft) read(source spirv.Inst) *inst {
-	in := &inst{op: source.Op(), debug: source.NonSemantic(), args: make([]word, 0, len(source.Args()))}
-	for operand := range source.Operands() {
-		switch operand.Kind {
-		case grammar.KindIdResultType:
-			in.typ = spirv.ID(operand.Word)
-		case grammar.KindIdResult:
-			in.id = spirv.ID(operand.Word)
-			d.defs[in.id] = in
-		default:
-			// A non-semantic instruction has only ids for operands, whatever its set.
-			isOpaque := operand.Kind == spirv.Opaque
-			isID := isOpaque && in.debug || !isOpaque && operand.Kind.Category() == grammar.CategoryID
-			for _, value := range source.Args()[operand.Arg:][:operand.Len] {
-				in.args = append(in.args, word{value, isID})
-				if isID && !describes(in) {
-					d.uses[spirv.ID(value)]++
-				}
-				if isOpaque && !isID {
-					d.hasOpaque = true
-					if id := spirv.ID(value); d.source.Def(id).Exists() {
-						in.opaque, d.opaque = append(in.opaque, id), append(d.opaque, id)
-					}
+func (d *draft) read(m *spirv.Module, in edit.Inst) {
+	if in.Is(grammar.OpFunction) {
+		d.functions = append(d.functions, &function{Function: edit.Function{Def: in}})
+	}
+	if in.Op().HasResult() && d.Def(in.Result()) != in {
+		d.redefined[in.Result()] = in
+	}
+	if !describes(in) {
+		for _, id := range refs(in) {
+			d.uses[id]++
+		}
+	}
+	if in.Op().OnlyIDs(len(in.Args())) {
+		return
+	}
+	for operand := range in.Source().Operands() {
+		if operand.Kind == spirv.Opaque {
+			for _, word := range in.Args()[operand.Arg:] {
+				if m.Def(spirv.ID(word)).Exists() {
+					d.opaque[in] = append(d.opaque[in], spirv.ID(word))
 				}
 			}
 		}
 	}
-	return in
 }
 
-func (b *block) add(insts ...*inst) {
-	for _, in := range insts {
-		in.block = b
+func (d *draft) state(in edit.Inst) *state {
+	for len(d.states) <= in.Number() {
+		d.states = append(d.states, state{})
 	}
-	b.insts = append(b.insts, insts...)
+	return &d.states[in.Number()]
 }
 
-// all iterates over the instructions that are not deleted, in order.
-func (d *draft) all() iter.Seq[*inst] {
-	return func(yield func(*inst) bool) {
-		if !each(d.globals, yield) {
-			return
+func (d *draft) def(id spirv.ID) edit.Inst {
+	if in, ok := d.redefined[id]; ok {
+		return in
+	}
+	return d.Def(id)
+}
+
+func isDebug(in edit.Inst) bool { return in.Source().NonSemantic() }
+
+// refs iterates over the arguments behind an instruction's result that are ids, with their places.
+// A step that keeps an opcode keeps the pattern of its operands, so the source tells their kinds.
+func refs(in edit.Inst) iter.Seq2[int, spirv.ID] {
+	return func(yield func(int, spirv.ID) bool) {
+		span := func(first, end int) bool {
+			for i := first; i < min(end, len(in.Args())); i++ {
+				if !yield(i, in.ID(i)) {
+					return false
+				}
+			}
+			return true
 		}
-		for _, f := range d.functions {
-			if !f.each(yield) {
-				return
+		switch op, count := in.Op(), len(in.Args()); {
+		case op == grammar.OpSelectionMerge:
+			span(0, 1)
+		case op == grammar.OpPhi, op.HasType() && op.OnlyIDs(count):
+			span(2, count)
+		case op.HasResult() && op.OnlyIDs(count):
+			span(1, count)
+		case op.OnlyIDs(count):
+			span(0, count)
+		case op == in.Source().Op():
+			for o := range in.Source().Operands() {
+				isResult := o.Kind == grammar.KindIdResult || o.Kind == grammar.KindIdResultType
+				if o.Kind.Category() == grammar.CategoryID && !isResult && !span(o.Arg, o.Arg+1) {
+					return
+				}
 			}
 		}
 	}
 }
 
-func (f *function) all() iter.Seq[*inst] {
-	return func(yield func(*inst) bool) { f.each(yield) }
-}
-
-func (f *function) each(yield func(*inst) bool) bool {
-	if !each(f.head, yield) {
-		return false
-	}
-	for _, b := range f.blocks {
-		if !each(b.insts, yield) {
-			return false
-		}
-	}
-	return each(f.tail, yield)
-}
-
-func each(insts []*inst, yield func(*inst) bool) bool {
-	for _, in := range insts {
-		if !in.deleted && !yield(in) {
-			return false
-		}
-	}
-	return true
-}
-
-// define makes an instruction with a new id.
-func (d *draft) define(op grammar.Op, typ spirv.ID, args ...word) *inst {
-	in := &inst{op: op, typ: typ, id: d.bound, args: args}
-	d.defs[in.id] = in
-	d.bound++
-	return in
+// dropArgs removes the arguments from first up to end.
+func dropArgs(in edit.Inst, first, end int) {
+	in.Set(in.Op(), slices.Concat(in.Args()[:first], in.Args()[end:])...)
 }
 
 // replace deletes an instruction and gives its users another value.
-func (d *draft) replace(in *inst, value spirv.ID) {
-	if value = d.resolve(value); value != in.id && !in.deleted {
-		d.replaced[in.id], in.deleted = value, true
+func (d *draft) replace(in edit.Inst, value spirv.ID) {
+	value = d.resolve(value)
+	if value != in.Result() && !in.Deleted() {
+		d.replaced[in.Result()] = value
+		in.Delete()
 	}
 }
 
@@ -208,7 +159,7 @@ func (d *draft) resolve(id spirv.ID) spirv.ID {
 	return end
 }
 
-// finish clears up after the edits, and returns the module's bytes. It fails
+// finish clears up after the changes, and returns the module's bytes. It fails
 // if an id has gone that an unreadable instruction may refer to.
 func (d *draft) finish() (data []byte, ok bool) {
 	for _, f := range d.functions {
@@ -216,60 +167,47 @@ func (d *draft) finish() (data []byte, ok bool) {
 			d.mend(f)
 		}
 	}
-	for in := range d.all() {
-		for i, w := range in.args {
-			if w.isID && !describes(in) {
-				in.args[i] = ref(d.resolve(in.arg(i)))
+	for in := range d.All() {
+		if len(d.replaced) == 0 || describes(in) {
+			continue
+		}
+		for i, id := range refs(in) {
+			if now := d.resolve(id); now != id {
+				in.SetID(i, now)
 			}
 		}
 	}
 	d.sweep()
-	if slices.ContainsFunc(d.opaque, func(id spirv.ID) bool { return !d.isLive(id) }) {
-		return nil, false
+	for _, ids := range d.opaque {
+		if slices.ContainsFunc(ids, func(id spirv.ID) bool { return !d.isLive(id) }) {
+			return nil, false
+		}
 	}
-	return d.encode(), true
+	data, err := d.Encode()
+	return data, err == nil
 }
 
-// compact numbers the ids from 1, in the order in which they first appear.
-func (d *draft) compact() {
-	numbers := make(map[spirv.ID]spirv.ID, len(d.defs))
-	number := func(id spirv.ID) spirv.ID {
-		if id != 0 && numbers[id] == 0 {
-			numbers[id] = spirv.ID(len(numbers) + 1)
-		}
-		return numbers[id]
-	}
-	for in := range d.all() {
-		in.typ, in.id = number(in.typ), number(in.id)
-		for i, w := range in.args {
-			if w.isID {
-				in.args[i] = ref(number(in.arg(i)))
+// compact numbers the ids from 1, in the order in which they first appear. It
+// fails if there are words that cannot be told from ids.
+func compact(m *spirv.Module) (data []byte, ok bool) {
+	out := edit.New(edit.Header{Version: m.Version(), Generator: m.Generator(), Schema: m.Schema()})
+	numbers := map[uint32]spirv.ID{}
+	for in := range m.All() {
+		args := slices.Clone(in.Args())
+		for operand := range in.Operands() {
+			if operand.Kind == spirv.Opaque {
+				return nil, false
 			}
+			if operand.Kind.Category() != grammar.CategoryID || operand.Word == 0 {
+				continue
+			}
+			if numbers[operand.Word] == 0 {
+				numbers[operand.Word] = out.NewID()
+			}
+			args[operand.Arg] = uint32(numbers[operand.Word])
 		}
+		out.End().Add(in.Op(), args...)
 	}
-	d.bound = spirv.ID(len(numbers) + 1)
-}
-
-func (d *draft) encode() []byte {
-	const magic = 0x07230203
-	words := []uint32{magic, uint32(d.source.Version()), d.source.Generator(), uint32(d.bound), d.source.Schema()}
-	for in := range d.all() {
-		start := len(words)
-		words = append(words, uint32(in.op))
-		if in.op.HasType() {
-			words = append(words, uint32(in.typ))
-		}
-		if in.op.HasResult() {
-			words = append(words, uint32(in.id))
-		}
-		for _, w := range in.args {
-			words = append(words, w.value)
-		}
-		words[start] |= uint32(len(words)-start) << 16
-	}
-	data := make([]byte, 0, 4*len(words))
-	for _, w := range words {
-		data = binary.LittleEndian.AppendUint32(data, w)
-	}
-	return data
+	data, err := out.Encode()
+	return data, err == nil
 }

@@ -4,323 +4,282 @@ import (
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
-func (b *block) label() spirv.ID { return b.insts[0].id }
-func (b *block) exit() *inst     { return b.insts[len(b.insts)-1] }
+// mergeBlock and continueTarget read a merge instruction.
+func mergeBlock(merge edit.Inst) spirv.ID     { return merge.ID(0) }
+func continueTarget(merge edit.Inst) spirv.ID { return merge.ID(1) }
 
-// merge returns the block's merge instruction, if it has one.
-func (b *block) merge() *inst {
-	if n := len(b.insts); n > 2 && b.insts[n-2].is(grammar.OpSelectionMerge, grammar.OpLoopMerge) && !b.insts[n-2].deleted {
-		return b.insts[n-2]
+// firstTarget is the argument that holds a switch's default, or where a conditional branch goes on true.
+const firstTarget = 1
+
+// declared returns a block's merge block and continue target, if it has them.
+func declared(b edit.Block) (labels []spirv.ID) {
+	for _, label := range refs(b.Merge()) {
+		labels = append(labels, label)
 	}
-	return nil
+	return labels
 }
 
-// targets returns the labels that the block branches to.
-func (b *block) targets() []spirv.ID {
-	switch exit := b.exit(); exit.op {
-	case grammar.OpBranch:
-		return ids(exit.args)
-	case grammar.OpBranchConditional, grammar.OpSwitch:
-		return ids(exit.args[1:])
+// jump makes a block end in a plain branch. Only a loop keeps its merge.
+func (f *function) jump(b edit.Block, to spirv.ID) {
+	if merge := b.Merge(); merge.Is(grammar.OpSelectionMerge) {
+		merge.Delete()
 	}
-	return nil
-}
-
-// declared returns the block's merge block and continue target, if it has them.
-func (b *block) declared() []spirv.ID {
-	if merge := b.merge(); merge != nil {
-		return ids(merge.args)
-	}
-	return nil
-}
-
-func ids(words []word) (found []spirv.ID) {
-	for _, w := range words {
-		if w.isID {
-			found = append(found, spirv.ID(w.value))
-		}
-	}
-	return found
-}
-
-func branch(to spirv.ID) *inst { return &inst{op: grammar.OpBranch, args: []word{ref(to)}} }
-
-// jump makes the block end in a plain branch. Only a loop keeps its merge.
-func (b *block) jump(to spirv.ID) {
-	if merge := b.merge(); merge.is(grammar.OpSelectionMerge) {
-		merge.deleted = true
-	}
-	b.insts = b.insts[:len(b.insts)-1]
-	b.add(branch(to))
-	b.function.reshaped = true
+	b.Exit().Set(grammar.OpBranch, uint32(to))
+	f.reshaped = true
 }
 
 // block returns the block of a label of a sound function.
-func (d *draft) block(label spirv.ID) *block { return d.defs[label].block }
+func (d *draft) block(label spirv.ID) edit.Block { return edit.Block{Label: d.def(label)} }
 
 // sound reports whether a function has a body whose edges all stay within it.
 func (d *draft) sound(f *function) bool {
-	for _, b := range f.blocks {
-		if len(b.insts) < 2 || d.defs[b.label()] != b.insts[0] || b.exit().is(grammar.OpLine, grammar.OpNoLine) || b.exit().id != 0 {
+	own := map[spirv.ID]bool{}
+	var named []spirv.ID
+	for b := range f.Blocks() {
+		if d.block(b.ID()) != b || b.Exit() == b.Label || !endsBlock(b.Exit()) || b.Exit().Result() != 0 {
 			return false
 		}
-		for _, label := range append(b.targets(), b.declared()...) {
-			if def := d.defs[label]; !def.is(grammar.OpLabel) || def.block == nil || def.block.function != f {
-				return false
-			}
-		}
+		own[b.ID()] = true
+		named = append(append(named, b.Targets()...), declared(b)...)
 	}
-	return len(f.blocks) > 0
+	return len(own) > 0 && !slices.ContainsFunc(named, func(label spirv.ID) bool { return !own[label] })
 }
 
-// onBlocks makes a step of a function that returns a block's edit, or nil.
-func onBlocks(editOf func(*draft, *block) edit) step {
-	return func(d *draft) (edits []edit) {
+// endsBlock reports whether nothing follows an instruction in its block, not even a line.
+func endsBlock(in edit.Inst) bool {
+	return !in.Next().Exists() || in.Next().Is(grammar.OpLabel, grammar.OpFunctionEnd, grammar.OpFunction)
+}
+
+// onBlocks makes a step of a function that lists a block's changes.
+func onBlocks(changesOf func(*draft, *function, edit.Block) []change) step {
+	return func(d *draft) (changes []change) {
 		for _, f := range d.functions {
 			if !d.sound(f) {
 				continue
 			}
-			for _, b := range f.blocks {
-				if e := editOf(d, b); e != nil {
-					edits = append(edits, e)
-				}
+			for b := range f.Blocks() {
+				changes = append(changes, changesOf(d, f, b)...)
 			}
 		}
-		return edits
+		return changes
 	}
 }
 
 // mergeBlocks only has a function mended.
-func mergeBlocks(_ *draft, b *block) edit {
-	if b != b.function.blocks[0] {
+func mergeBlocks(_ *draft, f *function, b edit.Block) []change {
+	if b != f.Entry() {
 		return nil
 	}
-	return func() { b.function.reshaped = true }
+	return []change{func() { f.reshaped = true }}
 }
 
 // skipConstruct removes a whole selection or loop.
-func skipConstruct(_ *draft, b *block) edit {
-	merge := b.merge()
-	if merge == nil {
+func skipConstruct(_ *draft, f *function, b edit.Block) []change {
+	merge := b.Merge()
+	if !merge.Exists() {
 		return nil
 	}
-	return func() {
-		merge.deleted = true
-		b.jump(merge.arg(0))
-	}
+	return []change{func() {
+		f.jump(b, mergeBlock(merge))
+		merge.Delete()
+	}}
 }
 
 // foldBranch makes a branch or a switch always go to its nth target.
 func foldBranch(n int) step {
-	return onBlocks(func(_ *draft, b *block) edit {
-		targets := b.targets()
-		if b.exit().op == grammar.OpBranch || n >= len(targets) {
+	return onBlocks(func(_ *draft, f *function, b edit.Block) []change {
+		targets := b.Targets()
+		if b.Exit().Is(grammar.OpBranch) || n >= len(targets) {
 			return nil
 		}
-		return func() { b.jump(targets[n]) }
+		return []change{func() { f.jump(b, targets[n]) }}
 	})
 }
 
-// dropArm sends the nth target of a selection straight to its merge block.
+// bypass sends the target in an argument of a block's branch straight to its merge block.
+func (f *function) bypass(b edit.Block, arg int) change {
+	return func() {
+		b.Exit().SetID(arg, mergeBlock(b.Merge()))
+		f.reshaped = true
+	}
+}
+
+// dropArm bypasses the nth target of a selection.
 func dropArm(n int) step {
-	return onBlocks(func(_ *draft, b *block) edit {
-		merge, exit, targets := b.merge(), b.exit(), b.targets()
-		if !merge.is(grammar.OpSelectionMerge) || exit.op != grammar.OpBranchConditional || slices.Contains(targets, merge.arg(0)) {
+	return onBlocks(func(_ *draft, f *function, b edit.Block) []change {
+		isIf := b.Merge().Is(grammar.OpSelectionMerge) && b.Exit().Is(grammar.OpBranchConditional)
+		if !isIf || slices.Contains(b.Targets(), mergeBlock(b.Merge())) {
 			return nil
 		}
-		return func() { exit.args[1+n], b.function.reshaped = merge.args[0], true }
+		return []change{f.bypass(b, firstTarget+n)}
 	})
 }
 
-// dropCases removes the cases of switches, and sends a default to the merge block.
-func dropCases(d *draft) (edits []edit) {
-	for _, f := range d.functions {
-		if !d.sound(f) {
-			continue
-		}
-		for _, b := range f.blocks {
-			exit, merge := b.exit(), b.merge()
-			if exit.op != grammar.OpSwitch || merge == nil {
-				continue
-			}
-			edits = append(edits, func() { exit.args[1], f.reshaped = merge.args[0], true })
-			start := 2
-			for i := start; i < len(exit.args); i++ {
-				if first := start; exit.args[i].isID {
-					// Edits are made last to first, so earlier cases keep their places.
-					edits = append(edits, func() { exit.args, f.reshaped = slices.Delete(exit.args, first, i+1), true })
-					start = i + 1
-				}
-			}
+// dropCases removes the cases of a switch, and bypasses its default.
+func dropCases(_ *draft, f *function, b edit.Block) []change {
+	exit := b.Exit()
+	if !exit.Is(grammar.OpSwitch) || !b.Merge().Exists() {
+		return nil
+	}
+	changes := []change{f.bypass(b, firstTarget)}
+	previous := firstTarget
+	for label := range refs(exit) {
+		if literal := previous + 1; label > firstTarget {
+			// Changes are made last to first, so earlier cases keep their places.
+			changes = append(changes, func() {
+				dropArgs(exit, literal, label+1)
+				f.reshaped = true
+			})
+			previous = label
 		}
 	}
-	return edits
+	return changes
 }
 
 // unwrapSwitch removes a switch with no cases that is there to be broken out
 // of, as optimisers write early returns. Its breaks become returns again.
-func unwrapSwitch(d *draft, b *block) edit {
-	merge, exit := b.merge(), b.exit()
-	if merge == nil || exit.op != grammar.OpSwitch || len(exit.args) != 2 || d.block(merge.arg(0)).exit().op != grammar.OpReturn {
+func unwrapSwitch(d *draft, f *function, b edit.Block) []change {
+	merge, exit := b.Merge(), b.Exit()
+	onlyDefault := exit.Is(grammar.OpSwitch) && len(exit.Args()) == firstTarget+1
+	if !merge.Exists() || !onlyDefault || !d.block(mergeBlock(merge)).Exit().Is(grammar.OpReturn) {
 		return nil
 	}
-	return func() {
-		for _, inner := range b.function.blocks {
-			if leave := inner.exit(); leave.op == grammar.OpBranch && leave.arg(0) == merge.arg(0) {
-				leave.op, leave.args = grammar.OpReturn, nil
+	return []change{func() {
+		for inner := range f.Blocks() {
+			if leave := inner.Exit(); leave.Is(grammar.OpBranch) && leave.ID(0) == mergeBlock(merge) {
+				leave.Set(grammar.OpReturn)
 			}
 		}
-		b.jump(exit.arg(1))
-	}
+		f.jump(b, exit.ID(firstTarget))
+	}}
 }
 
 // unrollOnce turns loops into their first iteration. A test at the top of the
 // loop becomes a selection.
-func unrollOnce(d *draft) (edits []edit) {
-	for _, f := range d.functions {
-		if !d.sound(f) {
+func unrollOnce(d *draft, f *function, latch edit.Block) (changes []change) {
+	for _, target := range latch.Targets() {
+		header := d.block(target)
+		merge := header.Merge()
+		if !merge.Is(grammar.OpLoopMerge) || header.Label.Source().Index() > latch.Label.Source().Index() {
 			continue
 		}
-		headers := map[spirv.ID]*block{}
-		for _, latch := range f.blocks {
-			if latch.merge().is(grammar.OpLoopMerge) {
-				headers[latch.label()] = latch
+		changes = append(changes, func() {
+			f.jump(latch, mergeBlock(merge))
+			if header.Exit().Is(grammar.OpBranchConditional) {
+				merge.Set(grammar.OpSelectionMerge, uint32(mergeBlock(merge)), 0)
+			} else {
+				merge.Delete()
 			}
-			for _, target := range latch.targets() {
-				if header := headers[target]; header != nil {
-					merge := header.merge()
-					edits = append(edits, func() {
-						merge.deleted = true
-						latch.jump(merge.arg(0))
-						if header.exit().op == grammar.OpBranchConditional {
-							*merge = inst{op: grammar.OpSelectionMerge, args: []word{merge.args[0], {}}, block: header}
-						}
-					})
-				}
-			}
-		}
+		})
 	}
-	return edits
+	return changes
 }
 
-// mend restores the form of a function whose edges have changed.
+// mend restores the form of a function whose edges have changed. A phi with one predecessor goes.
 func (d *draft) mend(f *function) {
 	emptied := d.dropUnreachable(f)
-	from := map[spirv.ID][]spirv.ID{}
-	for _, b := range f.blocks {
-		for _, target := range b.targets() {
-			if n := len(from[target]); n == 0 || from[target][n-1] != b.label() {
-				from[target] = append(from[target], b.label())
-			}
+	f.MendPhis(func(phi edit.Inst, predecessor, had spirv.ID) spirv.ID {
+		if d.plain[phi.Type()] && (had == 0 || emptied[predecessor]) {
+			return d.ConstantOf(phi.Type(), 0)
+		}
+		return had
+	})
+	for in := range f.All() {
+		if in.Is(grammar.OpPhi) && len(in.Args()) == 4 {
+			value := in.ID(2)
+			d.replace(in, value)
 		}
 	}
-	for in := range f.all() {
-		if in.op == grammar.OpPhi && in.block != nil {
-			d.mendPhi(in, from[in.block.label()], emptied)
-		}
-	}
-	d.joinBlocks(f, from)
+	d.joinBlocks(f)
 }
 
 // dropUnreachable removes the blocks that no path reaches. Those that a merge
 // instruction still names are emptied instead, and returned.
 func (d *draft) dropUnreachable(f *function) (emptied map[spirv.ID]bool) {
-	reached := map[spirv.ID]bool{f.blocks[0].label(): true}
-	stubs := map[spirv.ID]*inst{}
-	for work := []*block{f.blocks[0]}; len(work) > 0; work = work[1:] {
+	reached := map[spirv.ID]bool{f.Entry().ID(): true}
+	backTo := map[spirv.ID]spirv.ID{} // a continue target's header, and 0 for a merge block
+	for work := []edit.Block{f.Entry()}; len(work) > 0; work = work[1:] {
 		b := work[0]
-		for _, target := range b.targets() {
+		for _, target := range b.Targets() {
 			if !reached[target] {
 				reached[target], work = true, append(work, d.block(target))
 			}
 		}
-		for i, label := range b.declared() {
-			stubs[label] = [...]*inst{{op: grammar.OpUnreachable}, branch(b.label())}[min(i, 1)]
+		if b.Merge().Exists() {
+			backTo[mergeBlock(b.Merge())] = 0
+		}
+		if b.Merge().Is(grammar.OpLoopMerge) {
+			backTo[continueTarget(b.Merge())] = b.ID()
 		}
 	}
 	emptied = map[spirv.ID]bool{}
-	f.blocks = slices.DeleteFunc(f.blocks, func(b *block) bool {
-		if reached[b.label()] {
-			d.returnIfUnreachable(b)
-			return false
+	for _, b := range slices.Collect(f.Blocks()) {
+		if reached[b.ID()] {
+			d.returnIfUnreachable(f, b.Exit())
+			continue
 		}
-		stub := stubs[b.label()]
-		if stub == nil {
-			deletion(b.insts...)()
-			return true
+		deletion(slices.Collect(b.All())[1:]...)()
+		header, named := backTo[b.ID()]
+		switch {
+		case !named:
+			b.Label.Delete()
+		case header == 0:
+			b.Label.After().Add(grammar.OpUnreachable)
+		default:
+			b.Label.After().Add(grammar.OpBranch, uint32(header))
 		}
-		deletion(b.insts[1:]...)()
-		b.add(stub)
-		emptied[b.label()] = true
-		return false
-	})
+		emptied[b.ID()] = named
+	}
 	return emptied
 }
 
 // returnIfUnreachable ends a block that has come into reach with a return, as
 // running into OpUnreachable would be a fault that the input did not have.
-func (d *draft) returnIfUnreachable(b *block) {
-	switch exit, typ := b.exit(), b.function.head[0].typ; {
-	case exit.op != grammar.OpUnreachable:
-	case d.defs[typ].is(grammar.OpTypeVoid):
-		exit.op = grammar.OpReturn
+func (d *draft) returnIfUnreachable(f *function, exit edit.Inst) {
+	switch typ := f.Def.Type(); {
+	case !exit.Is(grammar.OpUnreachable):
+	case d.def(typ).Is(grammar.OpTypeVoid):
+		exit.Set(grammar.OpReturn)
 	case d.plain[typ]:
-		exit.op, exit.args = grammar.OpReturnValue, []word{ref(d.constant(typ, 0))}
-	}
-}
-
-// mendPhi gives a phi one value for each predecessor, and removes it if that is only one.
-func (d *draft) mendPhi(phi *inst, from []spirv.ID, emptied map[spirv.ID]bool) {
-	values := map[spirv.ID]spirv.ID{}
-	for i := 0; i+1 < len(phi.args); i += 2 {
-		values[d.resolve(phi.arg(i+1))] = phi.arg(i)
-	}
-	phi.args = nil
-	for _, label := range from {
-		value := values[label]
-		if d.plain[phi.typ] && (value == 0 || emptied[label]) {
-			value = d.constant(phi.typ, 0)
-		}
-		phi.args = append(phi.args, ref(value), ref(label))
-	}
-	if len(from) == 1 {
-		d.replace(phi, phi.arg(0))
+		exit.Set(grammar.OpReturnValue, uint32(d.ConstantOf(typ, 0)))
 	}
 }
 
 // joinBlocks appends to each block the one that it alone branches to.
-func (d *draft) joinBlocks(f *function, from map[spirv.ID][]spirv.ID) {
-	declared := map[spirv.ID]bool{f.blocks[0].label(): true}
-	for _, b := range f.blocks {
-		for _, label := range b.declared() {
-			declared[label] = true
+func (d *draft) joinBlocks(f *function) {
+	from, blocks := f.Predecessors(), slices.Collect(f.Blocks())
+	pinned := map[spirv.ID]bool{f.Entry().ID(): true}
+	for _, b := range blocks {
+		for _, label := range declared(b) {
+			pinned[label] = true
 		}
 	}
-	f.blocks = slices.DeleteFunc(f.blocks, func(b *block) bool {
-		if b.insts[0].deleted {
-			return true
+	for _, b := range blocks {
+		if b.Label.Deleted() {
+			continue
 		}
-		for b.exit().op == grammar.OpBranch {
-			label, merge := b.exit().arg(0), b.merge()
-			next := d.block(label)
-			if next == b || declared[label] || len(from[label]) != 1 ||
-				merge != nil && (next.merge() != nil || !next.exit().is(grammar.OpBranch, grammar.OpBranchConditional)) {
+		for merge, exit := b.Merge(), b.Exit(); exit.Is(grammar.OpBranch); {
+			next := d.block(exit.ID(0))
+			nextMerge, nextExit := next.Merge(), next.Exit()
+			takesMerge := !nextMerge.Exists() && nextExit.Is(grammar.OpBranch, grammar.OpBranchConditional)
+			if next == b || pinned[next.ID()] || len(from[next.ID()]) != 1 || merge.Exists() && !takesMerge {
 				break
 			}
-			b.insts = b.insts[:len(b.insts)-1]
-			if merge != nil {
-				b.insts = b.insts[:len(b.insts)-1]
+			for _, in := range slices.Collect(next.All())[1:] {
+				exit.Before().Move(in)
 			}
-			b.add(next.insts[1 : len(next.insts)-1]...)
-			if merge != nil {
-				b.add(merge)
+			if merge.Exists() {
+				nextExit.Before().Move(merge)
+			} else {
+				merge = nextMerge
 			}
-			b.add(next.exit())
-			d.replace(next.insts[0], b.label())
+			exit.Delete()
+			exit = nextExit
+			d.replace(next.Label, b.ID())
 		}
-		return false
-	})
+	}
 }

@@ -1,6 +1,6 @@
 // Package shrink searches for a smaller module that is still interesting.
 //
-// A step lists the edits of one kind that a module allows. The search makes
+// A step lists the changes of one kind that a module allows. The search makes
 // them in chunks of falling size, and keeps a candidate that is smaller, has no
 // new error and passes the caller's test.
 //
@@ -21,19 +21,20 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
-// An edit changes the draft that it was listed for. Those of a chunk are made
+// A change edits the draft that it was listed for. Those of a chunk are made
 // from last to first.
-type edit func()
+type change func()
 
-// A step lists edits, in the same order each time for the same module.
-type step func(*draft) []edit
+// A step lists changes, in the same order each time for the same module.
+type step func(*draft) []change
 
 // steps returns every step, those that remove most coming first.
 func steps() []step {
 	return []step{
 		stripDebug, dropEntryPoints, dropDead, dropStatements,
-		onBlocks(skipConstruct), onBlocks(mergeBlocks), dropCases,
-		foldBranch(0), foldBranch(1), foldBranch(2), dropArm(0), dropArm(1), unrollOnce, onBlocks(unwrapSwitch),
+		onBlocks(skipConstruct), onBlocks(mergeBlocks), onBlocks(dropCases),
+		foldBranch(0), foldBranch(1), foldBranch(2), dropArm(0), dropArm(1),
+		onBlocks(unrollOnce), onBlocks(unwrapSwitch),
 		inlineCalls, forwardStores(true), forwardStores(false),
 		useConstant(0), useOperand(0), useOperand(1), useOperand(2), useConstant(1),
 		dropParameters, dropWorkgroupSize, dropCapabilities,
@@ -79,28 +80,27 @@ func (s *search) run() error {
 			pieces *= 4
 		}
 	}
-	d := newDraft(s.best)
-	if d.hasOpaque {
+	data, ok := compact(s.best)
+	if !ok {
 		return nil
 	}
-	d.compact()
-	_, err := s.try(d.encode())
+	_, err := s.try(data)
 	return err
 }
 
-// apply tries a step's edits all at once, then by halves, and so on until they
-// are in so many pieces. It reports whether it came down to single edits.
+// apply tries a step's changes all at once, then by halves, and so on until they
+// are in so many pieces. It reports whether it came down to single changes.
 func (s *search) apply(step step, pieces int) (singly bool, err error) {
 	count := len(step(newDraft(s.best)))
 	for size := count; count > 0; size = (min(size, count) + 1) / 2 {
-		// Going backwards, a success does not move the edits that are yet to be tried.
+		// Going backwards, a success does not move the changes that are yet to be tried.
 		for end := count; end > 0; end = min(end-size, count) {
 			if err := s.ctx.Err(); err != nil {
 				return false, err
 			}
 			d := newDraft(s.best)
-			for _, edit := range slices.Backward(step(d)[max(end-size, 0):end]) {
-				edit()
+			for _, change := range slices.Backward(step(d)[max(end-size, 0):end]) {
+				change()
 			}
 			data, ok := d.finish()
 			if !ok {

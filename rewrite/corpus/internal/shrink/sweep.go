@@ -4,110 +4,111 @@ import (
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
 // describes reports whether an instruction only says something of its first
 // operand, and so lives exactly as long as that does.
-func describes(in *inst) bool {
-	return in.is(grammar.OpName, grammar.OpMemberName, grammar.OpTypeForwardPointer,
+func describes(in edit.Inst) bool {
+	return in.Is(grammar.OpName, grammar.OpMemberName, grammar.OpTypeForwardPointer,
 		grammar.OpDecorate, grammar.OpDecorateId, grammar.OpDecorateString,
 		grammar.OpMemberDecorate, grammar.OpMemberDecorateString)
 }
 
 // matters reports whether an instruction is needed even if nothing uses it.
-func matters(in *inst) bool {
+func matters(in edit.Inst) bool {
 	switch {
-	case describes(in) || in.debug:
+	case describes(in) || isDebug(in):
 		return false
-	case in.id == 0 || in.is(grammar.OpLabel, grammar.OpFunctionParameter, grammar.OpFunctionCall):
+	case in.Result() == 0 || in.Is(grammar.OpLabel, grammar.OpFunctionParameter, grammar.OpFunctionCall):
 		return true
 	}
-	return slices.Contains([]grammar.Class{grammar.ClassAtomic, grammar.ClassVendor, grammar.ClassReserved}, in.op.Class())
+	class := in.Op().Class()
+	return class == grammar.ClassAtomic || class == grammar.ClassVendor || class == grammar.ClassReserved
 }
 
-func setsWorkgroupSize(in *inst) bool {
-	return in.op == grammar.OpDecorate && grammar.Decoration(in.arg(1)) == grammar.DecorationBuiltIn &&
-		grammar.BuiltIn(in.arg(2)) == grammar.BuiltInWorkgroupSize
+func setsWorkgroupSize(in edit.Inst) bool {
+	decoration, builtIn := grammar.Decoration(in.Arg(1)), grammar.BuiltIn(in.Arg(2))
+	return in.Is(grammar.OpDecorate) &&
+		decoration == grammar.DecorationBuiltIn && builtIn == grammar.BuiltInWorkgroupSize
 }
 
-// strongArgs returns the arguments that keep their definitions alive. The
-// others are lists, from which the dead are struck out.
-func strongArgs(in *inst) []word {
-	switch in.op {
-	case grammar.OpEntryPoint:
-		return in.args[:2]
-	case grammar.OpGroupDecorate:
-		return in.args[:1]
-	}
-	return in.args
+// onlyLists reports whether an argument is in a list from which the dead are
+// struck out. All others keep their definitions alive.
+func onlyLists(in edit.Inst, arg int) bool {
+	return in.Is(grammar.OpEntryPoint) && arg >= 2 || in.Is(grammar.OpGroupDecorate) && arg >= 1
 }
 
 // mark sets live on the instructions that the module needs.
 func (d *draft) mark() {
-	var work []*inst
-	reach := func(in *inst) {
-		if in != nil && !in.live && !in.deleted {
-			in.live, work = true, append(work, in)
+	var work []edit.Inst
+	reach := func(in edit.Inst) {
+		if in.Exists() && !d.state(in).live && !in.Deleted() {
+			d.state(in).live, work = true, append(work, in)
 		}
 	}
 	// An instruction here is live as soon as the id is.
-	followers := map[spirv.ID][]*inst{}
-	for in := range d.all() {
-		in.live = false
+	followers := map[spirv.ID][]edit.Inst{}
+	for i := range d.states {
+		d.states[i].live = false
 	}
-	for _, in := range d.globals {
-		if describes(in) && !setsWorkgroupSize(in) && d.defs[in.arg(0)] != nil {
-			followers[in.arg(0)] = append(followers[in.arg(0)], in)
-		} else if describes(in) || matters(in) || in.retained {
+	for in := range d.Globals() {
+		if target := in.ID(0); describes(in) && !setsWorkgroupSize(in) && d.def(target).Exists() {
+			followers[target] = append(followers[target], in)
+		} else if describes(in) || matters(in) || d.state(in).retained {
 			reach(in)
 		}
 	}
 	for _, f := range d.functions {
-		def := f.head[0]
-		if def.retained {
-			reach(def)
+		if d.state(f.Def).retained {
+			reach(f.Def)
 		}
-		for in := range f.all() {
-			if matters(in) || in.retained {
-				followers[def.id] = append(followers[def.id], in)
+		id := f.Def.Result()
+		for in := range f.All() {
+			if matters(in) || d.state(in).retained {
+				followers[id] = append(followers[id], in)
 			}
 		}
 	}
 	for len(work) > 0 {
 		in := work[len(work)-1]
 		work = work[:len(work)-1]
-		reach(d.defs[in.typ])
-		for _, w := range strongArgs(in) {
-			if w.isID {
-				reach(d.defs[spirv.ID(w.value)])
+		reach(d.def(in.Type()))
+		for i, id := range refs(in) {
+			if !onlyLists(in, i) {
+				reach(d.def(id))
 			}
 		}
-		for _, id := range in.opaque {
-			reach(d.defs[id])
+		if in.Op() == in.Source().Op() { // A branch in its stead has no such words.
+			for _, id := range d.opaque[in] {
+				reach(d.def(id))
+			}
 		}
-		for _, follower := range followers[in.id] {
+		for _, follower := range followers[in.Result()] {
 			reach(follower)
 		}
 	}
 }
 
-func (d *draft) isLive(id spirv.ID) bool {
-	in := d.defs[id]
-	return in != nil && in.live && !in.deleted
-}
+func (d *draft) isLive(id spirv.ID) bool { return d.state(d.def(id)).live }
 
-// sweep deletes what the edits have left unused, with its names, decorations
+// sweep deletes what the changes have left unused, with its names, decorations
 // and interface entries. What remains keeps all of its own.
 func (d *draft) sweep() {
 	d.mark()
-	for in := range d.all() {
-		in.deleted = !in.live
-		if strong := len(strongArgs(in)); strong < len(in.args) {
-			kept := slices.DeleteFunc(in.args[strong:], func(w word) bool {
-				return w.isID && d.defs[spirv.ID(w.value)] != nil && !d.isLive(spirv.ID(w.value))
-			})
-			in.args = in.args[:strong+len(kept)]
+	for in := range d.All() {
+		if !d.state(in).live {
+			in.Delete()
+		} else if onlyLists(in, len(in.Args())) {
+			kept := slices.Clone(in.Args())
+			for i, id := range refs(in) {
+				if onlyLists(in, i) && d.def(id).Exists() && !d.isLive(id) {
+					struck := len(in.Args()) - len(kept)
+					kept = slices.Delete(kept, i-struck, i-struck+1)
+				}
+			}
+			in.Set(in.Op(), kept...)
 		}
 	}
 }
