@@ -65,15 +65,14 @@ func (l *log) addRound(plan *barrier.Plan) map[int32]*barrier.Refusal {
 	return refusals
 }
 
-// close takes the last round and its module, and compares each barrier with the original's.
-func (l *log) close(last *barrier.Plan, a *barrier.Analysis) Result {
+// close takes the last round, and compares each barrier with the original's.
+func (l *log) close(last *barrier.Plan) Result {
 	refusals := l.addRound(last)
-	r, i := Result{Module: l.original.Module(), log: l}, int32(0)
+	r, i := Result{}, int32(0)
 	for b := range l.original.Barriers() {
 		e := &l.entries[i]
 		e.changed = e.removed || e.after != b.Sync
 		if e.changed {
-			r.Module = a.Module()
 			r.Changed++
 		}
 		if refusal := refusals[i]; refusal != nil {

@@ -8,9 +8,12 @@ package rewrite
 import (
 	"fmt"
 	"iter"
+	"slices"
 
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
 // Options configures [Apply]. The zero value aims at the portable profile and
@@ -40,7 +43,7 @@ type Result struct {
 	Changed  int
 	Refusals []Refusal
 
-	log *log
+	work *work
 }
 
 // Changes iterates over what happened to those barriers, in order. It uses the
@@ -49,7 +52,40 @@ func (r Result) Changes() iter.Seq[Change] {
 	if r.Changed == 0 {
 		return func(func(Change) bool) {}
 	}
-	return r.log.changes
+	return r.work.changes
+}
+
+// Check returns what [validate.Check] finds in the result, besides the
+// Refusals: under the same profile and settings, and with the search for races
+// if they were to be fixed. Offsets are those of the module as it was before.
+func (r Result) Check() []validate.Finding {
+	w := r.work
+	if w == nil {
+		return nil
+	}
+	refused := map[int]bool{}
+	for _, refusal := range r.Refusals {
+		refused[refusal.Offset] = true
+	}
+	opts := validate.Options{Profile: w.opts.Profile, Races: w.opts.FixRaces, ReportedOffset: w.originalOffset}
+	return slices.DeleteFunc(validate.Check(w.analysis, opts), func(f validate.Finding) bool {
+		return refused[f.Offset] && slices.Contains(refusable, f.Rule)
+	})
+}
+
+// refusable holds the rules that a [Refusal] speaks for.
+var refusable = []validate.RuleID{"barrier-form", "barrier-stage", "barrier-operands"}
+
+// originalOffset returns where an instruction of the result was. One that was
+// added counts as being where the next one was.
+func (w *work) originalOffset(offset int) int {
+	m := w.revision.Module
+	for in := m.At(offset); in.Exists(); in = m.Inst(in.Index() + 1) {
+		if origin := w.revision.Origin(in); origin.Exists() {
+			return origin.Offset()
+		}
+	}
+	return offset
 }
 
 // Change is what happened to one barrier.
@@ -80,52 +116,63 @@ func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 		return Result{}, err
 	}
 	a = a.With(opts.Run)
-	log := newLog(a)
+	w := &work{log: newLog(a), analysis: a, revision: edit.Revision{Module: a.Module()}, opts: opts}
 	passes := barrier.Passes{
 		Prune: opts.Prune, Promote: opts.Promote, AllowWeaken: opts.AllowWeaken, FixRaces: opts.FixRaces,
 	}
 	// The last round, which has nothing to do, is also the check of the result.
-	last, err := a.Plan(opts.Profile, log.addDecision).Settle(passes, func(round *barrier.Plan) (*barrier.Analysis, error) {
-		next, err := carryOut(round, a)
-		if next != nil {
-			log.addRound(round)
-			a = next
-		}
-		return next, err
-	})
+	last, err := a.Plan(opts.Profile, w.addDecision).Settle(passes, w.carryOut)
 	if err != nil {
 		return Result{}, err
 	}
-	return log.close(last, a), nil
+	result := w.close(last)
+	if result.Changed == 0 { // The rounds may have undone each other.
+		w.analysis, w.revision = a, edit.Revision{Module: a.Module()}
+	}
+	result.Module, result.work = w.revision.Module, w
+	return result, nil
 }
 
-// carryOut makes a plan's changes to the module of an analysis. It returns nil if there are none.
-func carryOut(plan *barrier.Plan, a *barrier.Analysis) (*barrier.Analysis, error) {
-	editor := a.Module().Edit()
-	for o := range plan.Outcomes() {
-		if o.Removed || o.After != o.Sync {
-			edit(editor, a.Module().At(o.Offset), o)
+// work is a rewrite as far as it has come.
+type work struct {
+	*log
+	opts     Options
+	revision edit.Revision
+	analysis *barrier.Analysis // of the revision
+}
+
+// carryOut makes a round's changes, and returns the new analysis, or nil if there are none.
+func (w *work) carryOut(round *barrier.Plan) (*barrier.Analysis, error) {
+	var editor *edit.Editor
+	for o := range round.Outcomes() {
+		if !o.Removed && o.After == o.Sync {
+			continue
 		}
+		if editor == nil {
+			editor = w.revision.Edit()
+		}
+		change(editor, editor.Inst(w.revision.Module.At(o.Offset)), o)
 	}
-	m, err := editor.Module()
-	if err != nil {
-		return nil, fmt.Errorf("the rewritten module cannot be encoded: %s", err.Error())
-	}
-	if m == a.Module() {
+	if editor == nil {
 		return nil, nil
 	}
-	next := barrier.Analyze(m, a.Env())
-	if err := next.Broken(); err != nil {
+	w.addRound(round)
+	var err error
+	if w.revision, err = editor.Finish(); err != nil {
+		return nil, fmt.Errorf("the rewritten module cannot be encoded: %s", err.Error())
+	}
+	w.analysis = barrier.Analyze(w.revision.Module, w.original.Env()).With(w.original.Options())
+	if err := w.analysis.Broken(); err != nil {
 		return nil, fmt.Errorf("the rewritten module would be broken: %s", err.Error())
 	}
-	return next, nil
+	return w.analysis, nil
 }
 
-// edit queues one outcome. An operand that changes is pointed at another
+// change makes one outcome. An operand that changes is pointed at another
 // constant: compilers share the old one with arithmetic, so its value must stay.
-func edit(e *spirv.Editor, in spirv.Inst, o barrier.Outcome) {
+func change(e *edit.Editor, in edit.Inst, o barrier.Outcome) {
 	if o.Removed {
-		e.Delete(in)
+		in.Delete()
 		return
 	}
 	old := in.Args()
@@ -138,8 +185,8 @@ func edit(e *spirv.Editor, in spirv.Inst, o barrier.Outcome) {
 	memory := operand(2, uint32(o.Memory), uint32(o.After.Memory))
 	semantics := operand(1, uint32(o.Semantics), uint32(o.After.Semantics))
 	if o.After.Fence {
-		e.Replace(in, o.After.Op(), memory, semantics)
+		in.Set(o.After.Op(), memory, semantics)
 	} else {
-		e.Replace(in, o.After.Op(), operand(3, uint32(o.Execution), uint32(o.After.Execution)), memory, semantics)
+		in.Set(o.After.Op(), operand(3, uint32(o.Execution), uint32(o.After.Execution)), memory, semantics)
 	}
 }

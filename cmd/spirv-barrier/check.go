@@ -29,7 +29,7 @@ Examples:
 		Flags: append(withCommonFlags(formats,
 			profileFlag(),
 			&cli.BoolFlag{Name: "races", DisableDefaultText: true, Usage: "also run one workgroup, to find missing and too-weak barriers"},
-			&cli.StringFlag{Name: "fail-on", Value: validate.SeverityError.String(), Usage: "exit with 1 from `SEVERITY` up: error or warning"},
+			&cli.StringFlag{Name: "fail-on", Value: validate.SeverityError.String(), Usage: "exit with 1 from `SEVERITY` up: error, warning or note"},
 			&cli.StringSliceFlag{Name: "disable", Usage: "do not apply `RULE`; repeat the flag or use commas for several"},
 			&cli.StringFlag{Name: "baseline", TakesFile: true, Usage: "leave out the findings that `FILE` accepts"},
 			&cli.StringFlag{Name: "write-baseline", TakesFile: true, Usage: "accept every finding, by writing them to `FILE`"},
@@ -41,7 +41,8 @@ Examples:
 func runCheck(c *cli.Context, s settings) error {
 	options := validate.Options{Profile: s.profile, Races: c.Bool("races")}
 	var err error
-	if options.Run, err = readRunOptions(c, options.Races, "--races"); err != nil {
+	s.races = options.Races
+	if s.run, err = readRunOptions(c, s.races, "--races"); err != nil {
 		return err
 	}
 	if options.Disable, err = readDisabled(c); err != nil {
@@ -68,12 +69,12 @@ func runCheck(c *cli.Context, s settings) error {
 }
 
 func readFailOn(c *cli.Context) (validate.Severity, error) {
-	for _, severity := range []validate.Severity{validate.SeverityError, validate.SeverityWarning} {
+	for _, severity := range []validate.Severity{validate.SeverityError, validate.SeverityWarning, validate.SeverityNote} {
 		if c.String("fail-on") == severity.String() {
 			return severity, nil
 		}
 	}
-	return 0, usageError(c, "unknown severity %q for --fail-on: use error or warning", c.String("fail-on"))
+	return 0, usageError(c, "unknown severity %q for --fail-on: use error, warning or note", c.String("fail-on"))
 }
 
 func readDisabled(c *cli.Context) ([]validate.RuleID, error) {

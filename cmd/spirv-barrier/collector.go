@@ -11,8 +11,9 @@ import (
 // time. A large one's tables hold few pointers, so collecting often costs
 // little and keeps the peak within sixteen times the file.
 type collector struct {
-	mutex   sync.Mutex
-	percent int
+	mutex       sync.Mutex
+	percent     int
+	runs, limit int64
 }
 
 const smallModule = 256 << 10
@@ -28,8 +29,20 @@ func (c *collector) expect(inputs, inputSize int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.percent == 0 || percent < c.percent {
-		if c.percent = percent; os.Getenv("GOGC") == "" {
+		c.percent = percent
+		if os.Getenv("GOGC") == "" {
 			debug.SetGCPercent(percent)
 		}
 	}
+	if limit := c.runs * (runMemory + 16*int64(inputSize)); limit > c.limit && os.Getenv("GOMEMLIMIT") == "" {
+		c.limit = limit
+		debug.SetMemoryLimit(limit)
+	}
 }
+
+// runMemory is where the collector starts to work hard for a module that is
+// being run. A run itself holds little more than half of that.
+const runMemory = 192 << 20
+
+// allowRuns says how many modules may be running at once.
+func (c *collector) allowRuns(n int) { c.runs = int64(n) }

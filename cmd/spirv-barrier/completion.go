@@ -134,7 +134,7 @@ func choices(flag cli.DocGenerationFlag) []string {
 	case "kind":
 		return mentionedBy(flag, "safe", "divergent", "unproven", "racy", "other-stage", "invalid", "valid")
 	case "fail-on":
-		return mentionedBy(flag, "error", "warning")
+		return mentionedBy(flag, "error", "warning", "note")
 	case "buffers":
 		return mentionedBy(flag, "index", "random")
 	}

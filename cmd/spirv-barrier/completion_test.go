@@ -30,7 +30,7 @@ func TestCompletion(t *testing.T) {
 		"check --target-env vulkan1.1":      "words vulkan1.1 vulkan1.1spv1.4",
 		"check --disable data-race,data":    "words data-race,data-race",
 		"check --disable malf":              "words",
-		"check --fail-on ":                  "words error warning",
+		"check --fail-on ":                  "words error warning note",
 		"check --buffers ":                  "words index random",
 		"check -j ":                         "words",
 		"list --format ":                    "words text json dot",

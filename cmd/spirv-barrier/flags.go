@@ -22,6 +22,8 @@ type settings struct {
 	jobs    int
 	maxSize batch.Size
 	failOn  validate.Severity // The lowest that fails the run.
+	run     barrier.RunOptions
+	races   bool // Modules are run, which takes memory.
 }
 
 type formatName string

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"os"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -25,7 +24,8 @@ func rewriteCommand() *cli.Command {
 and unless the profile is native, fuses fences into the barriers beside them.
 Needs one of -o, --in-place and --dry-run. Where nothing in the profile covers
 a barrier, it says why, writes nothing for that module and exits with 1. The result is
-a binary, or assembly for an -o FILE that ends in .spvasm.
+a binary, or assembly for an -o FILE that ends in .spvasm. What check would still
+find in it is reported too, and changes the exit code only with --fail-on.
 
 Examples:
   spirv-barrier rewrite blur.spv -o portable.spv
@@ -42,6 +42,10 @@ Examples:
 			&cli.BoolFlag{Name: "dry-run", DisableDefaultText: true, Usage: "report the changes and write nothing"},
 			&cli.BoolFlag{Name: "partial", DisableDefaultText: true, Usage: "write a module even if some barriers stay outside the profile"},
 			profileFlag(),
+			&cli.StringFlag{
+				Name: "fail-on", DefaultText: "never",
+				Usage: "exit with 1 if check would find anything from `SEVERITY` up in a result: error, warning or note",
+			},
 			&cli.BoolFlag{Name: "prune", DisableDefaultText: true, Usage: "also remove the barriers and storage classes that are proved needless"},
 			&cli.BoolFlag{
 				Name: "promote", DisableDefaultText: true,
@@ -62,16 +66,22 @@ func runRewrite(c *cli.Context, s settings) error {
 	if err != nil {
 		return err
 	}
-	run, err := readRunOptions(c, c.Bool("fix-races"), "--fix-races")
-	if err != nil {
+	s.races = c.Bool("fix-races")
+	if s.run, err = readRunOptions(c, s.races, "--fix-races"); err != nil {
 		return err
+	}
+	if c.IsSet("fail-on") {
+		if s.failOn, err = readFailOn(c); err != nil {
+			return err
+		}
 	}
 	inputs := batch.Find(s.paths, to.folder)
 	w := rewriter{
 		options: rewrite.Options{
 			Profile: s.profile, Prune: c.Bool("prune"), Promote: c.Bool("promote"), AllowWeaken: c.Bool("allow-weaken"),
-			FixRaces: c.Bool("fix-races"), Run: run,
+			FixRaces: s.races,
 		},
+		gates:   c.IsSet("fail-on"),
 		partial: c.Bool("partial"),
 		dryRun:  c.Bool("dry-run"),
 		to:      to,
@@ -91,6 +101,7 @@ var errReplacesText = errors.New("the input is text, and its comments and layout
 type rewriter struct {
 	options         rewrite.Options
 	partial, dryRun bool
+	gates           bool // All that check finds in a result counts towards the exit code.
 	to              destination
 	outputs         []output          // One for each input.
 	unsaved         []*rewrite.Result // Likewise, from examine until save.
@@ -116,9 +127,7 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 			Location: refusal.Location, Message: refusal.Reason,
 		})
 	}
-	if w.options.FixRaces {
-		file.Findings = append(file.Findings, w.racesLeft(analysis, result.Module)...)
-	}
+	w.addLeftovers(result, file)
 
 	changes := countChanges(result.Changed)
 	replacesText := !file.Binary && out.isInput
@@ -162,30 +171,18 @@ func (w rewriter) write(out output, result *rewrite.Result, file *report.File) {
 	file.Changes = result.Changes()
 }
 
-// racesLeft returns what strengthening could not cure, such as a missing
-// barrier. Where the input has the same finding, that one stands for it, so
-// that offsets are the input's like those of the rest of the report.
-func (w rewriter) racesLeft(analysis *barrier.Analysis, result *spirv.Module) []validate.Finding {
-	races := func(a *barrier.Analysis) []validate.Finding {
-		findings := validate.Check(a, validate.Options{Profile: w.options.Profile, Races: true, Run: w.options.Run})
-		return slices.DeleteFunc(findings, func(f validate.Finding) bool { return f.Witness == nil && f.Rule != "not-analyzed" })
-	}
-	before := races(analysis)
-	if result == analysis.Module() {
-		return before
-	}
-	// A rewrite keeps every id, so the text of an instruction identifies it.
-	same := func(a, b validate.Note) bool { return a.Instruction == b.Instruction && a.Message == b.Message }
-	left := races(barrier.Analyze(result, analysis.Env()))
-	for i, f := range left {
-		if j := slices.IndexFunc(before, func(old validate.Finding) bool {
-			return old.Message == f.Message && old.Instruction == f.Instruction && slices.EqualFunc(old.Notes, f.Notes, same)
-		}); j >= 0 {
-			left[i] = before[j]
-			before = slices.Delete(before, j, j+1)
+// addLeftovers reports what check would find in a result. Without --fail-on,
+// only what a run of --fix-races has shown can fail the command.
+func (w rewriter) addLeftovers(result rewrite.Result, file *report.File) {
+	var advisory []validate.Finding
+	for _, f := range result.Check() {
+		if w.gates || w.options.FixRaces && f.Witness != nil {
+			file.Findings = append(file.Findings, f)
+		} else {
+			advisory = append(advisory, f)
 		}
 	}
-	return left
+	file.Findings, file.Advisory = append(file.Findings, advisory...), len(advisory)
 }
 
 func failedRewrite(err error) validate.Finding {

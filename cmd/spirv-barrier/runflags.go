@@ -18,7 +18,7 @@ func runFlags() []cli.Flag {
 		return &cli.StringSliceFlag{Name: name, Category: category, Usage: usage}
 	}
 	return []cli.Flag{
-		many("spec", "set a specialization constant: `ID=VALUE`"),
+		many("spec", "set a specialization constant, by its id or its name: `ID=VALUE`"),
 		one("subgroup-size", "use subgroups of `N` invocations"),
 		one("workgroup", "run the workgroup `X,Y,Z`"),
 		many("input", "set a push constant or another uniform scalar: `NAME=N`"),

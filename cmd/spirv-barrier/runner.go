@@ -36,13 +36,17 @@ type runner struct {
 	save func(index int, file *report.File)
 
 	collector *collector
+	unused    *unusedSettings
 }
 
 // run returns the run's status as an error, or nil if it was clean.
 func (r runner) run() error {
 	p := &printer{progress: terminal.NewProgress(os.Stderr), failOn: r.failOn}
 	defer p.progress.Clear()
-	r.collector = new(collector)
+	r.collector, r.unused = new(collector), newUnusedSettings(r.settings.run)
+	if r.races {
+		r.collector.allowRuns(min(r.jobs, len(r.inputs)))
+	}
 	p.out = bufio.NewWriterSize(p.progress.Above(r.reportTo), 64<<10)
 	switch r.format {
 	case formatJSON:
@@ -76,6 +80,9 @@ func (r runner) run() error {
 	if err == nil {
 		err = p.out.Flush()
 	}
+	if err == nil && !interrupted {
+		r.unused.report(p.progress.Above(os.Stderr))
+	}
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot write the report: %w", err)
@@ -97,7 +104,7 @@ func (r runner) process(index int) *report.File {
 		file.Failure = report.Unreadable(err)
 		return file
 	}
-	if len(r.inputs) > 1 || len(data) > smallModule { // One small module is done before any collection.
+	if len(r.inputs) > 1 || len(data) > smallModule || r.races { // One small module is done before any collection.
 		r.collector.expect(len(r.inputs), len(data))
 	}
 	module, form, err := load.Module(data, r.env)
@@ -106,7 +113,8 @@ func (r runner) process(index int) *report.File {
 	if err != nil {
 		file.Findings = []validate.Finding{validate.Malformed(err)}
 	} else {
-		analysis = barrier.Analyze(module, r.env)
+		analysis = barrier.Analyze(module, r.env).With(r.settings.run)
+		r.unused.note(analysis)
 		if r.listBarriers || r.format == formatJSON {
 			file.Barriers = r.barriers(analysis)
 		}
@@ -166,7 +174,7 @@ func (p *printer) statusOf(file *report.File) status {
 	if file.Failure != nil {
 		return statusTrouble
 	}
-	for _, finding := range file.Findings {
+	for _, finding := range file.Findings[:len(file.Findings)-file.Advisory] {
 		if finding.Severity >= p.failOn {
 			return statusFindings
 		}

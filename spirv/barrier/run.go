@@ -45,6 +45,9 @@ func (a *Analysis) With(opts RunOptions) *Analysis {
 	return (*Analysis)(a.facts().With(settings.Options(opts)))
 }
 
+// Options returns the settings that [Analysis.With] gave it.
+func (a *Analysis) Options() RunOptions { return RunOptions(a.facts().Settings().Clone()) }
+
 // Applied returns those of the analysis's settings that name something in its module.
 func (a *Analysis) Applied() RunOptions {
 	if a.facts().Analyzable() != nil {

@@ -145,8 +145,10 @@ func (c *checker) raceFinding(race races.Race, message string) Finding {
 		if side.Atomic {
 			verb = "atomically " + verb
 		}
-		f.Witness.Invocations[i], f.Witness.Offsets[i] = side.Invocation, c.offset(side.At)
-		f.Notes = append(f.Notes, Note{c.locate(c.offset(side.At)), fmt.Sprintf("%s %s %s%s here", invocation(side.Invocation), verb, race.Variable, race.Element)})
+		place := c.locate(c.offset(side.At))
+		f.Witness.Invocations[i], f.Witness.Offsets[i] = side.Invocation, place.Offset
+		message := fmt.Sprintf("%s %s %s%s here", invocation(side.Invocation), verb, race.Variable, race.Element)
+		f.Notes = append(f.Notes, Note{place, message})
 	}
 	if race.Doubt != "" {
 		f.Message += " (" + race.Doubt + ")"

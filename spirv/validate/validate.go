@@ -19,7 +19,11 @@ type Options struct {
 	// Races runs each compute shader to find missing and too-weak barriers.
 	// Unlike the other rules, that can take much longer than reading the module.
 	Races bool
-	Run   barrier.RunOptions
+	// Run, unless it says nothing, takes the place of the analysis's own settings.
+	Run barrier.RunOptions
+	// ReportedOffset, if set, gives the offset that findings are to have for the
+	// instruction at an offset, such as where it was before a rewrite.
+	ReportedOffset func(offset int) int
 }
 
 // maxFindings is how many findings of one rule a module gets. One more says
@@ -32,7 +36,8 @@ func Check(a *barrier.Analysis, opts Options) []Finding {
 	a = a.With(opts.Run)
 	c := &checker{analysis: a, facts: (*facts.Cache)(a), opts: opts}
 	for i := range rules {
-		if c.rule, c.reported = &rules[i], 0; c.rule.check != nil && !slices.Contains(opts.Disable, c.rule.ID) {
+		c.rule, c.reported = &rules[i], 0
+		if c.rule.check != nil && !slices.Contains(opts.Disable, c.rule.ID) {
 			c.rule.check(c)
 		}
 	}
@@ -46,10 +51,11 @@ type checker struct {
 	facts    *facts.Cache
 	opts     Options
 
-	rule     *rule
-	reported int // by that rule
-	findings []Finding
-	located  Location // the last that was asked for
+	rule      *rule
+	reported  int // by that rule
+	findings  []Finding
+	located   Location // the last that was asked for
+	locatedAt int
 }
 
 // report adds a finding of the current rule, at the rule's severity. It
@@ -57,7 +63,8 @@ type checker struct {
 func (c *checker) report(offset int, f Finding) bool { return c.reportAs(c.rule.Severity, offset, f) }
 
 func (c *checker) reportAs(severity Severity, offset int, f Finding) bool {
-	if c.reported++; c.reported > maxFindings {
+	c.reported++
+	if c.reported > maxFindings {
 		// What is left out may be graver than the finding that overflowed.
 		severity = c.rule.Severity
 		f = Finding{Message: fmt.Sprintf("more findings of this rule start here; only the first %d are shown", maxFindings)}
@@ -72,10 +79,13 @@ const maxInstruction = 200
 
 func (c *checker) locate(offset int) Location {
 	// A long instruction can have many findings, which come together.
-	if offset == c.located.Offset {
+	if offset == c.locatedAt {
 		return c.located
 	}
-	c.located = c.analysis.Locate(offset)
+	c.located, c.locatedAt = c.analysis.Locate(offset), offset
+	if c.opts.ReportedOffset != nil {
+		c.located.Offset = c.opts.ReportedOffset(offset)
+	}
 	if in := c.facts.Module().At(offset); in.Exists() {
 		text := asm.Format(in)
 		if len(text) > maxInstruction {

@@ -79,7 +79,7 @@ func (p *Plan) Settle(opts Options, apply func(*Plan) (*facts.Cache, error)) (*P
 		if next == nil || err != nil {
 			return p, err
 		}
-		p = New(next.With(p.facts.Settings()), p.profile, p.record)
+		p = New(next, p.profile, p.record)
 	}
 	return p, fmt.Errorf("the barriers were still changing after %d rounds", maxRounds)
 }

@@ -19,6 +19,7 @@ type File struct {
 	Barriers []Barrier // Only if the format shows them.
 	Drawing  []byte    // Likewise.
 	Findings []validate.Finding
+	Advisory int                      // How many of those, at the end, have no bearing on the exit code.
 	Changes  iter.Seq[rewrite.Change] // May be nil.
 	Outcome  string                   // A closing remark for people, such as where the result went.
 	Failure  *Failure                 // Nil unless the input could not be read or its output written.
