@@ -78,6 +78,7 @@ type Graph struct {
 	p            *program.Program
 	blockOf      []BlockID // by instruction
 	succs, preds []BlockID
+	sealed       []bool
 	faults       int // how many problems there have been, listed or not
 }
 

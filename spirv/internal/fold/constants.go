@@ -55,6 +55,8 @@ type Constants struct {
 	computed map[spirv.Index]Constant
 	next     spirv.Index
 	sizes    *builtInSize
+	// resized is the workgroup size that the application patches in, or all 0.
+	resized [3]uint32
 }
 
 // New returns a module's constants. What spec lacks has its default.
@@ -68,6 +70,13 @@ func New(p *program.Program, spec Specialization) *Constants {
 		return length.Bits, length.Open
 	})
 	return c
+}
+
+// With returns the module's constants under another specialization.
+func (c *Constants) With(spec Specialization) *Constants {
+	other := New(c.p, spec)
+	other.resized = c.resized
+	return other
 }
 
 // Specialization returns the values that were given or guessed. It must not be changed.
@@ -152,6 +161,10 @@ func FloatBits(f float64, s *types.Shape) (bits uint64, ok bool) {
 
 // compute returns the value of a constant that is made of earlier ones.
 func (c *Constants) compute(in spirv.Inst) (Constant, bool) {
+	if c.Patched(in) {
+		x, y, z := uint64(c.resized[0]), uint64(c.resized[1]), uint64(c.resized[2])
+		return Constant{parts: []Constant{{Bits: x}, {Bits: y}, {Bits: z}}}, true
+	}
 	o := view.OperationOf(in)
 	switch in.Op() {
 	case grammar.OpConstantComposite, grammar.OpSpecConstantComposite,

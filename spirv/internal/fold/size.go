@@ -1,6 +1,8 @@
 package fold
 
 import (
+	"fmt"
+	"maps"
 	"math"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -35,6 +37,9 @@ type builtInSize struct {
 // point one was meant for. Along an axis on which the candidates disagree, the
 // size is not known.
 func (c *Constants) WorkgroupSize(entry program.FuncID) Size {
+	if c.resized != [3]uint32{} {
+		return Size{{Size: c.resized[0]}, {Size: c.resized[1]}, {Size: c.resized[2]}}
+	}
 	var own Size
 	switch mode := c.p.SizeMode(entry); mode.Op() {
 	case grammar.OpExecutionMode:
@@ -53,6 +58,35 @@ func (c *Constants) WorkgroupSize(entry program.FuncID) Size {
 		}
 	}
 	return size
+}
+
+// Resized returns the constants of the module with another workgroup size. An
+// extent that is a specialization constant takes that on.
+func (c *Constants) Resized(size [3]uint32) (*Constants, error) {
+	spec := Specialization{}
+	maps.Copy(spec, c.spec)
+	for _, entry := range c.p.Entries {
+		for axis, extent := range c.WorkgroupSize(entry.Func) {
+			d := c.p.Decorations(extent.From)
+			if !d.Is(program.HasSpecID) {
+				continue
+			}
+			if given, ok := spec[d.SpecID]; ok && given.Int != uint64(size[axis]) {
+				const format = "--local-size makes constant %d, which sizes the workgroup, %d; it is %d too"
+				return nil, fmt.Errorf(format, d.SpecID, size[axis], given.Int)
+			}
+			spec[d.SpecID] = Number{Int: uint64(size[axis]), Float: float64(size[axis])}
+		}
+	}
+	resized := New(c.p, spec)
+	resized.resized = size
+	return resized, nil
+}
+
+// Patched reports whether a constant is the workgroup size, and the application replaces that.
+func (c *Constants) Patched(def spirv.Inst) bool {
+	d := func() program.Decorations { return c.p.Decorations(def.Result()) }
+	return c.resized != [3]uint32{} && IsConstant(def) && d().Is(program.HasBuiltIn) && d().BuiltIn == grammar.BuiltInWorkgroupSize
 }
 
 func (c *Constants) extent(def spirv.Inst) Extent {

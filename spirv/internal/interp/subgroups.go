@@ -105,7 +105,7 @@ func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 	if fold.Combiner(op) != nil {
 		return c.reduction(in, in.Def(4), grammar.GroupOperation(in.Arg(3)))
 	}
-	source := sourceLane(op)
+	source := fold.SourceLane(op)
 	if source == nil || c.slots(in.Def(3)) != c.slots(in) {
 		return nil
 	}
@@ -120,40 +120,6 @@ func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 		}
 		return missing.with(x)
 	}
-}
-
-// sourceLane returns where an operation that moves values takes each from.
-func sourceLane(op grammar.Op) func(own, first, operand uint64) uint64 {
-	switch op {
-	case grammar.OpGroupNonUniformBroadcastFirst:
-		return func(_, first, _ uint64) uint64 { return first }
-	case grammar.OpGroupNonUniformBroadcast, grammar.OpGroupNonUniformShuffle:
-		return func(_, _, lane uint64) uint64 { return lane }
-	case grammar.OpGroupNonUniformShuffleXor:
-		return func(own, _, mask uint64) uint64 { return own ^ mask }
-	case grammar.OpGroupNonUniformShuffleUp:
-		return func(own, _, delta uint64) uint64 { return own - delta }
-	case grammar.OpGroupNonUniformShuffleDown:
-		return func(own, _, delta uint64) uint64 { return own + delta }
-	case grammar.OpGroupNonUniformQuadBroadcast:
-		return func(own, _, index uint64) uint64 { return own&^3 + index }
-	case grammar.OpGroupNonUniformQuadSwap:
-		return func(own, _, direction uint64) uint64 { return own ^ (direction + 1) }
-	}
-	return nil
-}
-
-// contributes reports whether a lane's value is part of another's result.
-func contributes(kind grammar.GroupOperation, lane, to, cluster int) bool {
-	switch kind {
-	case grammar.GroupOperationInclusiveScan:
-		return lane <= to
-	case grammar.GroupOperationExclusiveScan:
-		return lane < to
-	case grammar.GroupOperationClusteredReduce:
-		return lane/cluster == to/cluster
-	}
-	return true
 }
 
 func (c *compiler) reduction(in, def spirv.Inst, kind grammar.GroupOperation) laneFunc {
@@ -179,7 +145,7 @@ func (c *compiler) reduction(in, def spirv.Inst, kind grammar.GroupOperation) la
 			return apply(combine, l.scratch, before.regs[dst+k], before.regs[value+k], s.Bits, missing)
 		}
 		for _, other := range l.active {
-			if contributes(kind, l.of(other), l.of(inv), size) {
+			if fold.Contributes(kind, l.of(other), l.of(inv), size) {
 				total = apply(combine, l.scratch, total, other.regs[value+k], s.Bits, missing)
 			}
 		}
@@ -225,7 +191,7 @@ func (c *compiler) readBallot(in spirv.Inst) laneFunc {
 		result := slot{}.with(inv.regs[index])
 		for lane := range l.size {
 			word := inv.regs[ballot+register(lane/32)]
-			if result = result.with(word); contributes(kind, lane, l.of(inv), 1) {
+			if result = result.with(word); fold.Contributes(kind, lane, l.of(inv), 1) {
 				set[lane/64] |= word.bits >> (lane % 32) & 1 << (lane % 64)
 			}
 		}

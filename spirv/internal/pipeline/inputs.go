@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -12,7 +13,7 @@ import (
 )
 
 // Input is a number that the application supplies: a scalar of the push
-// constants or of a buffer that is in no array, or the size of an array or an image.
+// constants, one of a buffer that is in no array, or the size of an array or an image.
 type Input struct {
 	// Name is its whole name, as a report has it.
 	Name     string
@@ -37,10 +38,25 @@ type catalogue struct {
 	byName map[string]int
 	// byShortName holds -1 for a name that several have.
 	byShortName map[string]int
+	byPlace     map[place]int
+}
+
+type place struct {
+	variable spirv.Index
+	offset   int64
 }
 
 // Inputs lists the module's. Of an array of buffers it has the first.
 func (pl *Pipeline) Inputs() []Input { return pl.catalogue().all }
+
+// At returns the input at a byte offset of a variable, or for -1 its size.
+func (pl *Pipeline) At(variable spirv.Inst, offset int64) (Input, bool) {
+	c := pl.catalogue()
+	if i, ok := c.byPlace[place{variable.Index(), offset}]; ok {
+		return c.all[i], true
+	}
+	return Input{}, false
+}
 
 // Find returns the input with a name: its whole name, or the end of that if no other has the same.
 func (pl *Pipeline) Find(name string) (Input, bool) {
@@ -66,7 +82,7 @@ func (pl *Pipeline) catalogue() *catalogue {
 	if pl.inputs != nil {
 		return pl.inputs
 	}
-	pl.inputs = &catalogue{byName: map[string]int{}, byShortName: map[string]int{}}
+	pl.inputs = &catalogue{byName: map[string]int{}, byShortName: map[string]int{}, byPlace: map[place]int{}}
 	budget := maxParts
 	for in := range pl.p.Range(0, pl.p.Globals) {
 		if in.Op() == grammar.OpVariable {
@@ -89,6 +105,7 @@ func (pl *Pipeline) addInputs(variable spirv.Inst, budget *int) {
 		return
 	}
 	block := pl.Constants.Types.Pointee(variable)
+	push := class == grammar.StorageClassPushConstant
 	var descriptor []int
 	if block.Array {
 		block, descriptor = block.Element, []int{0}
@@ -100,17 +117,41 @@ func (pl *Pipeline) addInputs(variable spirv.Inst, budget *int) {
 			size(ArrayLength)
 		case part.Bits != 0:
 			name, element := memory.Name(pl.p, variable, slices.Concat(descriptor, indexes))
-			pl.inputs.add(Input{name + element, variable, part.Offset, part.Shape})
+			input := Input{name + element, variable, part.Offset, part.Shape}
+			if push {
+				pl.inputs.addPushed(input)
+			} else {
+				pl.inputs.add(input)
+			}
 		}
-		return !part.Array && len(indexes) < 16, *budget > 0
+		return (push || !part.Array) && len(indexes) < 16, *budget > 0
 	})
 }
 
+// addPushed adds a push constant, which also goes by its offset, and only by that if it has no name.
+func (c *catalogue) addPushed(input Input) {
+	names := [...]string{input.Name, "push[" + strconv.FormatInt(input.Offset, 10) + "]"}
+	if strings.HasPrefix(input.Name, "%") {
+		input.Name = names[1]
+	}
+	c.add(input)
+	for _, name := range names {
+		if _, taken := c.byName[name]; !taken {
+			c.byName[name] = c.byName[input.Name]
+		}
+	}
+}
+
 func (c *catalogue) add(input Input) {
-	if _, known := c.byName[input.Name]; known {
+	at := place{input.Variable.Index(), input.Offset}
+	if number, known := c.byName[input.Name]; known { // Each entry point may have its own block.
+		if known := c.all[number].Shape; known.Kind == input.Shape.Kind && known.Bits == input.Shape.Bits && known.Signed == input.Shape.Signed {
+			c.byPlace[at] = number
+		}
 		return
 	}
 	number := len(c.all)
+	c.byPlace[at] = number
 	c.all, c.byName[input.Name] = append(c.all, input), number
 	if input.Offset < 0 {
 		return

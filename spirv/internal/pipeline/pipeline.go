@@ -3,12 +3,14 @@
 package pipeline
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/assume"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
@@ -21,8 +23,12 @@ type Pipeline struct {
 	Constants *fold.Constants
 	// Pinned holds the values of inputs, by [Input.Name].
 	Pinned map[string]int64
+	// Facts has those that apply. They name inputs by [Input.Name] and constants by [SpecName].
+	Facts *assume.Facts
 	// Applied holds the settings that name something in the module.
 	Applied settings.Options
+	// Err says why the settings do not suit the module. The pipeline then has none.
+	Err error
 
 	p      *program.Program
 	inputs *catalogue
@@ -30,16 +36,50 @@ type Pipeline struct {
 
 // New applies settings to a module.
 func New(p *program.Program, opts settings.Options) *Pipeline {
-	pl := &Pipeline{Options: opts, p: p, Pinned: map[string]int64{}}
-	pl.Applied.SubgroupSize = opts.SubgroupSize
-	pl.Constants = fold.New(p, pl.specialize())
-	for _, name := range slices.Sorted(maps.Keys(opts.Inputs)) {
-		if input, found := pl.Find(name); found {
-			pl.Pinned[input.Name] = opts.Inputs[name]
-			pl.Applied.Inputs = settings.With(pl.Applied.Inputs, name, opts.Inputs[name])
-		}
+	pl := &Pipeline{Options: opts, p: p, Pinned: map[string]int64{}, Facts: new(assume.Facts)}
+	if err := pl.apply(); err != nil {
+		pl = New(p, settings.Options{})
+		pl.Err = err
 	}
 	return pl
+}
+
+func (pl *Pipeline) apply() error {
+	opts := &pl.Options
+	if err := opts.Check(); err != nil {
+		return err
+	}
+	pl.Applied.SubgroupSize, pl.Applied.LocalSize = opts.SubgroupSize, opts.LocalSize
+	spec, err := pl.specialize()
+	if err != nil {
+		return err
+	}
+	pl.Constants = fold.New(pl.p, spec)
+	if opts.LocalSize != [3]uint32{} {
+		if pl.Constants, err = pl.Constants.Resized(opts.LocalSize); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(opts.Inputs)) {
+		input, found := pl.Find(name)
+		if !found {
+			continue
+		}
+		value := opts.Inputs[name]
+		if other, twice := pl.Pinned[input.Name]; twice && other != value {
+			return fmt.Errorf("--input gives %s both %d and %d", input.Name, other, value)
+		}
+		pl.Pinned[input.Name] = value
+		pl.Applied.Inputs = settings.With(pl.Applied.Inputs, name, value)
+	}
+	return pl.assume()
+}
+
+// With returns the pipeline with other constants.
+func (pl *Pipeline) With(constants *fold.Constants) *Pipeline {
+	other := *pl
+	other.Constants = constants
+	return &other
 }
 
 // SpecConstant is a constant that the application can set.
@@ -62,28 +102,43 @@ func SpecConstants(p *program.Program) (all []SpecConstant) {
 	return all
 }
 
-func (pl *Pipeline) specialize() fold.Specialization {
+// SpecName is the name by which a fact speaks of a constant.
+func SpecName(id uint32) string { return "spec[" + strconv.FormatUint(uint64(id), 10) + "]" }
+
+// specConstantsByName finds them by their names and by their ids in decimal.
+func (pl *Pipeline) specConstantsByName() map[string][]SpecConstant {
+	byName := map[string][]SpecConstant{}
+	for _, c := range SpecConstants(pl.p) {
+		byName[c.Name] = append(byName[c.Name], c)
+		byName[strconv.FormatUint(uint64(c.ID), 10)] = []SpecConstant{c}
+		byName[SpecName(c.ID)] = []SpecConstant{c}
+	}
+	return byName
+}
+
+func (pl *Pipeline) specialize() (fold.Specialization, error) {
 	keys := pl.Options.SpecKeys()
 	if len(keys) == 0 {
-		return nil
+		return nil, nil
 	}
-	ids := map[string][]uint32{}
-	for _, c := range SpecConstants(pl.p) {
-		ids[c.Name] = append(ids[c.Name], c.ID)
-		ids[strconv.FormatUint(uint64(c.ID), 10)] = []uint32{c.ID}
-	}
-	spec := fold.Specialization{}
+	byName, spec := pl.specConstantsByName(), fold.Specialization{}
 	for _, key := range keys {
-		for _, id := range ids[key] {
-			if value, ok := pl.Options.Spec[key]; ok {
-				spec[id] = fold.Number{Int: uint64(value), Float: float64(value)}
-				pl.Applied.Spec = settings.With(pl.Applied.Spec, key, value)
+		integer, isInteger := pl.Options.Spec[key]
+		value := fold.Number{Int: uint64(integer), Float: float64(integer)}
+		if float := pl.Options.SpecFloat[key]; !isInteger {
+			value = fold.Number{Int: uint64(int64(float)), Float: float}
+		}
+		for _, c := range byName[key] {
+			if other, twice := spec[c.ID]; twice && other != value {
+				return nil, fmt.Errorf("--spec gives constant %d both %g and %g", c.ID, other.Float, value.Float)
+			}
+			spec[c.ID] = value
+			if isInteger {
+				pl.Applied.Spec = settings.With(pl.Applied.Spec, key, integer)
 			} else {
-				float := pl.Options.SpecFloat[key]
-				spec[id] = fold.Number{Int: uint64(int64(float)), Float: float}
-				pl.Applied.SpecFloat = settings.With(pl.Applied.SpecFloat, key, float)
+				pl.Applied.SpecFloat = settings.With(pl.Applied.SpecFloat, key, value.Float)
 			}
 		}
 	}
-	return spec
+	return spec, nil
 }

@@ -24,6 +24,7 @@ const (
 	HasMatrixStride
 	HasSet
 	HasBinding
+	PerTask // an input of a mesh shader that its task shader wrote
 )
 
 // Decorations sums up those of one id or member. It has a fixed size, so a
@@ -97,6 +98,8 @@ func decoration(kind grammar.Decoration, value uint32) Decorations {
 		return Decorations{Flags: Aliased}
 	case grammar.DecorationLinkageAttributes:
 		return Decorations{Flags: Linked}
+	case grammar.DecorationPerTaskNV:
+		return Decorations{Flags: PerTask}
 	case grammar.DecorationRowMajor:
 		return Decorations{Flags: RowMajor}
 	case grammar.DecorationBuiltIn:

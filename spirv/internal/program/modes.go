@@ -7,8 +7,9 @@ import (
 
 // modes is what the execution modes say of one entry function.
 type modes struct {
-	size    spirv.Inst
-	maximal bool
+	size           spirv.Inst
+	maximal, quads bool
+	vertices       uint32
 }
 
 // SizeMode returns the instruction that gives an entry function its LocalSize
@@ -28,6 +29,18 @@ func (p *Program) SizeConstants() []spirv.Inst {
 func (p *Program) MaximallyReconverges(entry FuncID) bool {
 	p.findModes()
 	return p.modes[entry].maximal
+}
+
+// GroupsQuads reports whether an entry function asks for quads that are 2 by 2.
+func (p *Program) GroupsQuads(entry FuncID) bool {
+	p.findModes()
+	return p.modes[entry].quads
+}
+
+// OutputVertices returns the size of a tessellation control shader's patch, or 0.
+func (p *Program) OutputVertices(entry FuncID) uint32 {
+	p.findModes()
+	return p.modes[entry].vertices
 }
 
 func (p *Program) findModes() {
@@ -62,6 +75,10 @@ func (p *Program) addMode(in spirv.Inst) {
 		m.size = in
 	case grammar.ExecutionModeMaximallyReconvergesKHR:
 		m.maximal = true
+	case grammar.ExecutionModeDerivativeGroupQuadsKHR:
+		m.quads = true
+	case grammar.ExecutionModeOutputVertices:
+		m.vertices = in.Arg(2)
 	}
 	p.modes[f] = m
 }

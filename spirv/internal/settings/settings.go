@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/assume"
 )
 
 // Options is what the user has said. The zero value says nothing. The public
@@ -19,10 +21,14 @@ type Options struct {
 	// SpecFloat gives floats theirs. A key is an id in decimal, or a name.
 	Spec      map[string]int64
 	SpecFloat map[string]float64
+	// LocalSize is the size of a workgroup, whatever the module says. If it is all 0, the module is right.
+	LocalSize [3]uint32
 	// SubgroupSize is a power of two up to 128, or 0 for any.
 	SubgroupSize uint32
 	// Inputs gives push constants and other uniform scalars their values, by name.
 	Inputs map[string]int64
+	// Assume holds facts about those and the constants, in C's syntax. Proofs rely on them.
+	Assume []string
 
 	// The rest concerns only runs, which choose what is left out.
 
@@ -31,7 +37,8 @@ type Options struct {
 	// Uniforms is the value of the scalars that Inputs does not name.
 	Uniforms *int64
 	// BufferPattern fills the arrays of buffers, and images, with "index" or
-	// "random". Without one, BufferValue fills them with a number.
+	// "random", or with BufferValue in "half" of their scalars or in the first
+	// "few". Without a pattern, BufferValue fills them all.
 	BufferPattern string
 	BufferValue   *int64
 	// Steps is the most that one run may take.
@@ -42,10 +49,25 @@ type Options struct {
 const (
 	IndexPattern  = "index"
 	RandomPattern = "random"
+	HalfPattern   = "half"
+	FewPattern    = "few"
 )
 
 // Set takes one setting by the name and the value of its flag. [Options.Flags] writes what it reads.
+// It changes nothing if the setting is wrong, or contradicts another.
 func (o *Options) Set(name, value string) error {
+	changed := *o
+	if err := changed.set(name, value); err != nil {
+		return err
+	}
+	if err := changed.Check(); err != nil {
+		return err
+	}
+	*o = changed
+	return nil
+}
+
+func (o *Options) set(name, value string) error {
 	number, err := strconv.ParseInt(value, 0, 64)
 	switch name {
 	case "spec":
@@ -55,6 +77,17 @@ func (o *Options) Set(name, value string) error {
 			return errors.New("want a power of two from 1 to 128")
 		}
 		o.SubgroupSize = uint32(number)
+	case "local-size":
+		size, ok := parseVector(value, [3]uint32{1, 1, 1})
+		if !ok || slices.Contains(size[:], 0) {
+			return errors.New("want X, X,Y or X,Y,Z, each from 1 to 65535")
+		}
+		o.LocalSize = size
+	case "assume":
+		if _, err := assume.Parse(value); err != nil {
+			return err
+		}
+		o.Assume = append(slices.Clip(o.Assume), value)
 	case "workgroup":
 		id, ok := parseVector(value, [3]uint32{})
 		if !ok {
@@ -69,14 +102,7 @@ func (o *Options) Set(name, value string) error {
 		}
 		o.Uniforms = &number
 	case "buffers":
-		switch {
-		case value == IndexPattern || value == RandomPattern:
-			o.BufferPattern, o.BufferValue = value, nil
-		case err == nil:
-			o.BufferPattern, o.BufferValue = "", &number
-		default:
-			return errors.New("want index, random or an integer")
-		}
+		return o.setBuffers(value)
 	case "steps":
 		if err != nil || number < 1 {
 			return errors.New("want a positive integer")
@@ -92,6 +118,7 @@ func (o *Options) Set(name, value string) error {
 func (o Options) Clone() Options {
 	o.Spec, o.SpecFloat, o.Inputs = maps.Clone(o.Spec), maps.Clone(o.SpecFloat), maps.Clone(o.Inputs)
 	o.Workgroup, o.Uniforms, o.BufferValue = clone(o.Workgroup), clone(o.Uniforms), clone(o.BufferValue)
+	o.Assume = slices.Clone(o.Assume)
 	return o
 }
 
@@ -118,6 +145,22 @@ func without[V any](m map[string]V, key string) map[string]V {
 	copied := maps.Clone(m)
 	delete(copied, key)
 	return copied
+}
+
+func (o *Options) setBuffers(text string) error {
+	pattern, value, _ := strings.Cut(text, ":")
+	if pattern != HalfPattern && pattern != FewPattern {
+		pattern, value = "", text
+	}
+	switch number, err := strconv.ParseInt(value, 0, 64); {
+	case text == IndexPattern || text == RandomPattern:
+		o.BufferPattern, o.BufferValue = text, nil
+	case err == nil:
+		o.BufferPattern, o.BufferValue = pattern, &number
+	default:
+		return errors.New("want index, random, an integer, half:INTEGER or few:INTEGER")
+	}
+	return nil
 }
 
 func (o *Options) setInput(text string) error {
@@ -182,6 +225,9 @@ func (o *Options) Flags() (flags []string) {
 			add("--spec=%s=%g", key, o.SpecFloat[key])
 		}
 	}
+	if o.LocalSize != [3]uint32{} {
+		add("--local-size=%d,%d,%d", o.LocalSize[0], o.LocalSize[1], o.LocalSize[2])
+	}
 	if o.SubgroupSize != 0 {
 		add("--subgroup-size=%d", o.SubgroupSize)
 	}
@@ -194,9 +240,15 @@ func (o *Options) Flags() (flags []string) {
 	for _, name := range slices.Sorted(maps.Keys(o.Inputs)) {
 		add("--input=%s=%d", name, o.Inputs[name])
 	}
-	if o.BufferPattern != "" {
+	for _, fact := range o.Assume {
+		add("--assume=%s", fact)
+	}
+	switch {
+	case o.BufferPattern == HalfPattern || o.BufferPattern == FewPattern:
+		add("--buffers=%s:%d", o.BufferPattern, *cmp.Or(o.BufferValue, new(int64)))
+	case o.BufferPattern != "":
 		add("--buffers=%s", o.BufferPattern)
-	} else if o.BufferValue != nil {
+	case o.BufferValue != nil:
 		add("--buffers=%d", *o.BufferValue)
 	}
 	if o.Steps != 0 {

@@ -59,6 +59,14 @@ func compareWrites(a, b Write) int {
 // roots count as one variable, without regard to order, and have no cells.
 func (v *variables) Pooled(root spirv.Index) bool { return root == 0 || v.pooled[v.class(root)] }
 
+// Class returns one root for all that may be the same memory as a root, or 0 for the pool.
+func (v *variables) Class(root spirv.Index) spirv.Index {
+	if v.Pooled(root) {
+		return 0
+	}
+	return v.class(root)
+}
+
 // Tampered reports whether an unknown instruction or function may write to the pool.
 func (v *variables) Tampered() bool { return v.tampered }
 

@@ -1,8 +1,6 @@
 package uniform
 
 import (
-	"slices"
-
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
@@ -133,32 +131,15 @@ func (b *builder) loadInput(in, pointer spirv.Inst, part memory.Path) {
 	}
 }
 
-// uniformInput reports whether a part of an Input variable is the same for the
-// whole workgroup, which for tessellation control is the patch.
+// uniformInput reports whether a part of an Input variable is the same for the whole workgroup.
 func (b *builder) uniformInput(in, variable spirv.Inst, part memory.Path) bool {
-	stages := b.p.Stages(b.funcOf(in))
-	patch := slices.Equal(stages, []grammar.ExecutionModel{grammar.ExecutionModelTessellationControl})
-	d := b.p.Decorations(variable.Result())
-	if !d.Is(program.HasBuiltIn) {
-		// All of a patch's invocations see the same array of vertices.
-		_, typ, _ := program.Pointee(variable)
-		return patch && typ.Op() == grammar.OpTypeArray
-	}
-	switch d.BuiltIn {
-	case grammar.BuiltInNumWorkgroups, grammar.BuiltInWorkgroupSize, grammar.BuiltInWorkgroupId, grammar.BuiltInNumSubgroups,
-		grammar.BuiltInDrawIndex, grammar.BuiltInDeviceIndex, grammar.BuiltInViewIndex, grammar.BuiltInPatchVertices,
-		grammar.BuiltInMeshViewCountNV, grammar.BuiltInMeshViewIndicesNV, grammar.BuiltInWarpsPerSMNV, grammar.BuiltInSMCountNV,
-		grammar.BuiltInCoreCountARM, grammar.BuiltInCoreMaxIDARM, grammar.BuiltInWarpMaxIDARM,
-		grammar.BuiltInWorkDim, grammar.BuiltInGlobalSize, grammar.BuiltInEnqueuedWorkgroupSize, grammar.BuiltInGlobalOffset,
-		grammar.BuiltInSubgroupMaxSize, grammar.BuiltInNumEnqueuedSubgroups:
+	if memory.UniformInput(b.p, variable, b.p.Stages(b.funcOf(in))) {
 		return true
-	case grammar.BuiltInPrimitiveId, grammar.BuiltInPosition, grammar.BuiltInPointSize, grammar.BuiltInClipDistance, grammar.BuiltInCullDistance:
-		return patch
-	case grammar.BuiltInSubgroupSize: // a kernel's last subgroup may be smaller
-		return !slices.Contains(stages, grammar.ExecutionModelTessellationControl) && !b.p.Has(grammar.CapabilityKernel)
-	case grammar.BuiltInLocalInvocationId, grammar.BuiltInGlobalInvocationId:
-		axis := part.First().Number()
-		return axis >= 0 && axis < 3 && b.spread(in)&(spreadX<<axis) == 0
 	}
-	return b.spread(in) == 0
+	d := b.p.Decorations(variable.Result())
+	isID := d.BuiltIn == grammar.BuiltInLocalInvocationId || d.BuiltIn == grammar.BuiltInGlobalInvocationId
+	if axis := part.First().Number(); isID && axis >= 0 && axis < 3 {
+		return b.spread(in)&(spreadX<<axis) == 0
+	}
+	return d.Is(program.HasBuiltIn) && b.spread(in) == 0
 }

@@ -87,6 +87,52 @@ func (p Phi) Incoming() iter.Seq2[spirv.Inst, spirv.Inst] {
 	}
 }
 
+// Switch is an OpSwitch.
+type Switch spirv.Inst
+
+// Default returns the label for the values that have no case.
+func (s Switch) Default() spirv.Inst { return spirv.Inst(s).Def(1) }
+
+// Cases iterates over its literals, each with its label.
+func (s Switch) Cases() iter.Seq2[uint64, spirv.Inst] {
+	return func(yield func(uint64, spirv.Inst) bool) {
+		in, literal := spirv.Inst(s), uint64(0)
+		for o := range in.Operands() {
+			switch {
+			case o.Arg < 2:
+			case o.Kind == grammar.KindIdRef:
+				if !yield(literal, in.Def(o.Arg)) {
+					return
+				}
+			case o.Len > 1:
+				literal = uint64(o.Word) | uint64(in.Arg(o.Arg+1))<<32
+			default:
+				literal = uint64(o.Word)
+			}
+		}
+	}
+}
+
+// IsMatrix reports whether a type is a cooperative matrix.
+func IsMatrix(typ spirv.Inst) bool {
+	return typ.Op() == grammar.OpTypeCooperativeMatrixKHR || typ.Op() == grammar.OpTypeCooperativeMatrixNV
+}
+
+// MatrixType is that of a cooperative matrix.
+type MatrixType spirv.Inst
+
+// Component returns the type of its elements.
+func (m MatrixType) Component() spirv.Inst { return spirv.Inst(m).Def(1) }
+
+// Scope returns the constant that says which invocations hold it together.
+func (m MatrixType) Scope() spirv.Inst { return spirv.Inst(m).Def(2) }
+
+// Rows returns the constant that gives their number.
+func (m MatrixType) Rows() spirv.Inst { return spirv.Inst(m).Def(3) }
+
+// Columns is like Rows.
+func (m MatrixType) Columns() spirv.Inst { return spirv.Inst(m).Def(4) }
+
 // Atomic is an atomic instruction.
 type Atomic spirv.Inst
 

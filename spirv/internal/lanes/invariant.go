@@ -1,0 +1,159 @@
+package lanes
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
+)
+
+// invariant is a guess at what a loop's variables are at the start of any trip.
+type invariant struct {
+	w      *walker
+	header cfg.BlockID
+	// first and second are the slots at the start of the last trip that was unrolled, and after it.
+	first, second slots
+	guesses       map[int32]*guess
+	// next is what the guesses that count must come to after the trip that was last started.
+	next slots
+}
+
+// guess is what one slot is: base plus step for each trip, or if step is not
+// defined, base plus a multiple of unit that lies within a range.
+type guess struct {
+	base, step symbolic.Value
+	unit       int64
+	within     symbolic.Interval
+	spread     symbolic.Spread
+}
+
+func (w *walker) newInvariant(header cfg.BlockID, before, after *state) *invariant {
+	inv := &invariant{w: w, header: header, first: before.slots, second: after.slots.share(), guesses: map[int32]*guess{}}
+	for slot := range inv.second.differences(inv.first) {
+		first, second := inv.first.get(slot), inv.second.get(slot)
+		switch {
+		case !first.Defined() || inv.madeInEachTrip(slot):
+		case first.Width > 1 && second.Defined():
+			inv.guesses[slot] = &guess{base: first, step: w.Sub(second, first)}
+		default:
+			inv.guesses[slot] = inv.loosest(slot, first)
+		}
+	}
+	return inv
+}
+
+// madeInEachTrip reports whether a slot holds a value that no trip takes from the one before.
+func (inv *invariant) madeInEachTrip(slot int32) bool {
+	w := inv.w
+	owner := w.Program.Inst(w.slotOwners[slot])
+	block := w.Graph.BlockOf(owner)
+	position, inFunction := w.frame.position[block]
+	inLoop := inFunction && w.frame.position[inv.header] <= position && position < w.frame.position[w.Graph.Blocks[inv.header].Merge]
+	return inLoop && (block != inv.header || owner.Op() != grammar.OpPhi)
+}
+
+// start returns a state at the start of any trip, with new symbols.
+func (inv *invariant) start(after *state, guards *Guard) *state {
+	w := inv.w
+	s := after.fork(0)
+	s.guards = guards
+	inv.next = s.slots.share()
+	trips := w.Fresh(32, symbolic.Interval{High: math.MaxInt32}, 0, symbolic.Source{Kind: symbolic.Trips})
+	for _, slot := range slices.Sorted(maps.Keys(inv.guesses)) {
+		g := inv.guesses[slot]
+		if g.step.Defined() {
+			now := w.Add(g.base, w.Mul(g.step, w.Truncate(trips, g.base.Width)))
+			s.slots.set(slot, now)
+			inv.next.set(slot, w.Add(now, g.step))
+			continue
+		}
+		counts := symbolic.Interval{Low: symbolic.FloorDiv(g.within.Low, g.unit), High: symbolic.FloorDiv(g.within.High, g.unit)}
+		if !g.within.Finite() {
+			counts = g.within
+		}
+		count := w.Fresh(g.base.Width, counts, g.spread, symbolic.Source{})
+		s.slots.set(slot, w.Add(g.base, w.Scale(count, g.unit)))
+		inv.next.set(slot, symbolic.Value{})
+	}
+	return s
+}
+
+// covers reports whether the state after a trip is as guessed. If not, it weakens the guess.
+func (inv *invariant) covers(again *state) bool {
+	covered := true
+	for slot := range again.slots.differences(inv.next) {
+		value, g := again.slots.get(slot), inv.guesses[slot]
+		inv.w.Work += instructionWork
+		switch {
+		case !value.Defined() || inv.madeInEachTrip(slot):
+		case g == nil || g.step.Defined():
+			inv.guesses[slot], covered = inv.loosest(slot, value), false
+		case !inv.holds(g, value):
+			inv.widen(slot, g, value)
+			covered = false
+		}
+	}
+	return covered
+}
+
+// loosest returns a guess without a step, for the values that a slot has had and another.
+func (inv *invariant) loosest(slot int32, other symbolic.Value) *guess {
+	w := inv.w
+	values := slices.DeleteFunc([]symbolic.Value{inv.first.get(slot), inv.second.get(slot), other}, func(v symbolic.Value) bool {
+		return !v.Defined()
+	})
+	g := &guess{base: symbolic.Constant(0, other.Width), unit: 1 << min(16, other.Width/2)}
+	// An offset by which invocations differ is kept for as long as the rest is uniform.
+	sameOffset := func(v symbolic.Value) bool { return w.Sub(v, values[0]).Spread()&symbolic.Varying == 0 }
+	if other.Width > 1 && values[0].Spread()&symbolic.Varying != 0 && !slices.ContainsFunc(values, func(v symbolic.Value) bool { return !sameOffset(v) }) {
+		g.base = values[0]
+	}
+	for i, v := range values {
+		rest := w.Sub(v, g.base)
+		g.unit, g.spread = min(g.unit, rest.Alignment()), g.spread|rest.Spread()
+		if i == 0 {
+			g.within = symbolic.Hull(rest, rest)
+		}
+		g.within = g.within.Hull(symbolic.Hull(rest, rest))
+	}
+	g.within = fitted(g.within, other.Width)
+	return g
+}
+
+// fitted returns all of a type if a range is more than that, read either way.
+func fitted(r symbolic.Interval, width uint8) symbolic.Interval {
+	if limits := symbolic.Limits(width, r.Low < 0); !r.Within(limits) {
+		return limits
+	}
+	return r
+}
+
+func (inv *invariant) holds(g *guess, value symbolic.Value) bool {
+	rest := inv.w.Sub(value, g.base)
+	signed := g.within.Low < 0
+	inRange := g.within == symbolic.Limits(value.Width, signed) || rest.Range(signed).Within(g.within)
+	return inRange && rest.Alignment() >= g.unit && rest.Spread()&^g.spread == 0
+}
+
+// widen makes a guess hold for a value, in steps so large that there are few of them.
+func (inv *invariant) widen(slot int32, g *guess, value symbolic.Value) {
+	rest := inv.w.Sub(value, g.base)
+	if rest.Spread()&^g.spread&symbolic.Varying != 0 && g.base != symbolic.Constant(0, value.Width) {
+		*g = *inv.loosest(slot, value)
+		return
+	}
+	g.unit, g.spread = min(g.unit, rest.Alignment()), g.spread|rest.Spread()
+	seen := symbolic.Hull(rest, rest)
+	signed := seen.Low < 0 || g.within.Low < 0
+	limits := symbolic.Limits(value.Width, signed)
+	if seen.Low < g.within.Low {
+		g.within.Low = limits.Low
+	}
+	if seen.High > g.within.High || !seen.Finite() {
+		g.within.High = limits.High
+	}
+	g.within = fitted(g.within, value.Width)
+}

@@ -1,0 +1,234 @@
+package lanes
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
+)
+
+// Watcher is told which accesses to common memory may happen with no barrier between them.
+type Watcher interface {
+	// Start comes before the walk.
+	Start(*Result)
+	// Needs returns the semantics that a barrier must have to settle an access, or 0 if it is of no interest.
+	Needs(in spirv.Inst, a memory.Access) spirv.Semantics
+	// AllNeeds returns all that Needs ever does.
+	AllNeeds() spirv.Semantics
+	// Orders returns those that a barrier or a fence has.
+	Orders(in spirv.Inst) order.Sync
+	// Meet is told of two accesses of which one writes. They may be the same.
+	Meet(Pair)
+}
+
+// Access is one instruction's, at one point of the walk.
+type Access struct {
+	memory.Access
+	At      spirv.Index
+	Pointer *Pointer
+	// Texel holds the coordinates of one, and Matrix describes the access of a cooperative matrix.
+	Texel        []symbolic.Value
+	Matrix       *memory.Matrix
+	MatrixStride symbolic.Value
+	// Mask holds the lanes that may make it, and Guards the conditions on the way to it.
+	Mask   symbolic.Mask
+	Guards *Guard
+
+	needs  spirv.Semantics
+	number int32 // 0 for the probe
+}
+
+// Pair is two accesses that no workgroup barrier separates.
+type Pair struct {
+	Earlier, Later *Access
+	// Ordered holds the lanes that make the later one after all of their own subgroup have made the earlier.
+	Ordered *symbolic.Mask
+	// Barrier, if not 0, does separate them, but no other does.
+	Barrier spirv.Index
+}
+
+// Several stands in a [Pair] for different barriers on different paths.
+const Several spirv.Index = -1
+
+// pending is the accesses that no barrier has settled, oldest first.
+type pending struct{ reads, writes []unsettled }
+
+type unsettled struct {
+	*Access
+	ordered *symbolic.Mask
+	stage   stage
+	// barrier is the only one that has settled it so far, if that is kept track of.
+	barrier spirv.Index
+}
+
+// stage is how far fences and barriers have come towards settling an access.
+type stage uint8
+
+const (
+	made stage = iota
+	released
+	met
+)
+
+func (p pending) clip() pending { return pending{slices.Clip(p.reads), slices.Clip(p.writes)} }
+
+// probe returns an access that only a barrier which settles all others does, to see whether a trip has one.
+func (w *walker) probe() pending {
+	if w.Watcher == nil {
+		return pending{}
+	}
+	return pending{reads: []unsettled{{Access: &Access{needs: w.Watcher.AllNeeds()}}}}
+}
+
+func (p pending) hasProbe() bool { return len(p.reads) > 0 && p.reads[0].number == 0 }
+
+func (s *state) withoutProbe() *state {
+	if s.pending.hasProbe() {
+		s.pending.reads = s.pending.reads[1:]
+	}
+	return s
+}
+
+// access walks one.
+func (w *walker) access(s *state, in spirv.Inst, a *Access) {
+	if a.needs = w.Watcher.Needs(in, a.Access); a.needs == 0 {
+		return
+	}
+	w.accesses++
+	w.Work += stateWork
+	a.At, a.Mask, a.Guards, a.number = in.Index(), s.mask, s.guards, w.accesses
+	w.meetAll(s.pending.writes, a)
+	list := &s.pending.reads
+	if a.Mode.Is(memory.Write) {
+		w.meetAll(s.pending.reads, a)
+		w.meetAll([]unsettled{{Access: a}}, a)
+		list = &s.pending.writes
+	}
+	if len(*list) == cap(*list) {
+		w.Work += int64(len(*list))
+	}
+	*list = append(*list, unsettled{Access: a})
+}
+
+func (w *walker) meetAll(earlier []unsettled, later *Access) {
+	if w.muted > 0 {
+		return
+	}
+	for _, u := range earlier {
+		if u.number != 0 && w.spend(later.At, 4) {
+			w.Watcher.Meet(Pair{u.Access, later, u.ordered, u.barrier})
+		}
+	}
+}
+
+// barrier walks a barrier or a fence.
+func (w *walker) barrier(s *state, in spirv.Inst) {
+	w.version++
+	if w.Watcher == nil || in.Op() != grammar.OpControlBarrier && in.Op() != grammar.OpMemoryBarrier {
+		return
+	}
+	sync, apart := w.Watcher.Orders(in), s.apart()
+	makes := sync.Semantics & order.MakeBits
+	inSubgroups := sync.Orders(spirv.Subgroup) | makes
+	if !sync.Gathers(spirv.Workgroup) && sync.Orders(spirv.Subgroup) != 0 {
+		w.UsesSubgroups = true
+	}
+	// pass returns what becomes of an access, and whether anything is left of it.
+	pass := func(u unsettled) (unsettled, bool) {
+		has := func(semantics spirv.Semantics) bool { return u.needs&^semantics == 0 }
+		if apart == 0 {
+			if u.stage == made && has(sync.Releases(spirv.Workgroup)|makes) {
+				u.stage = released
+			}
+			if u.stage == released && sync.Gathers(spirv.Workgroup) {
+				u.stage = met
+			}
+			if u.stage == met && has(sync.Acquires(spirv.Workgroup)|makes) {
+				alone := w.Separating && (u.barrier == 0 || u.barrier == in.Index())
+				return unsettled{Access: u.Access, ordered: u.ordered, barrier: in.Index()}, alone
+			}
+		}
+		if apart&(symbolic.InSubgroup|symbolic.Unsteady) == 0 && w.SubgroupSize != 0 && has(inSubgroups) {
+			u.ordered = union(u.ordered, s.mask)
+		}
+		return u, true
+	}
+	for _, list := range [...]*[]unsettled{&s.pending.reads, &s.pending.writes} {
+		var left []unsettled
+		w.Work += 8 * int64(len(*list))
+		for _, u := range *list {
+			if next, stays := pass(u); stays {
+				left = append(left, next)
+			}
+		}
+		*list = left
+	}
+}
+
+func union(known *symbolic.Mask, more symbolic.Mask) *symbolic.Mask {
+	if known == nil {
+		return &more
+	}
+	if both := known.Or(more); both != *known {
+		return &both
+	}
+	return known
+}
+
+// joinPending returns what is pending in either of two states. If they are
+// concurrent, what only one has done meets what only the other has.
+func (w *walker) joinPending(a, b *state, concurrent bool) pending {
+	reads, readsOfA, readsOfB := w.joinLists(a.pending.reads, b.pending.reads, a.mask, b.mask)
+	writes, writesOfA, writesOfB := w.joinLists(a.pending.writes, b.pending.writes, a.mask, b.mask)
+	if concurrent {
+		for _, u := range writesOfB {
+			w.meetAll(writesOfA, u.Access)
+			w.meetAll(readsOfA, u.Access)
+		}
+		for _, u := range readsOfB {
+			if u.number != 0 {
+				w.meetAll(writesOfA, u.Access)
+			}
+		}
+	}
+	return pending{reads, writes}
+}
+
+func (w *walker) joinLists(a, b []unsettled, inA, inB symbolic.Mask) (both, onlyA, onlyB []unsettled) {
+	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) && inA == inB {
+		return a, nil, nil
+	}
+	w.Work += 2 * int64(len(a)+len(b))
+	both = make([]unsettled, 0, max(len(a), len(b)))
+	for len(a) > 0 || len(b) > 0 {
+		switch {
+		case len(b) == 0 || len(a) > 0 && a[0].number < b[0].number:
+			both, onlyA, a = append(both, a[0]), append(onlyA, unsettled{Access: a[0].Access}), a[1:]
+		case len(a) == 0 || b[0].number < a[0].number:
+			both, onlyB, b = append(both, b[0]), append(onlyB, unsettled{Access: b[0].Access}), b[1:]
+		default:
+			both, a, b = append(both, weaker(a[0], b[0], inA, inB)), a[1:], b[1:]
+		}
+	}
+	return both, onlyA, onlyB
+}
+
+// weaker returns how far an access is settled for those who come by either of two ways.
+func weaker(a, b unsettled, inA, inB symbolic.Mask) unsettled {
+	u := unsettled{Access: a.Access, ordered: a.ordered, stage: min(a.stage, b.stage)}
+	if a.barrier == b.barrier {
+		u.barrier = a.barrier
+	} else if a.barrier != 0 && b.barrier != 0 {
+		u.barrier = Several
+	}
+	if a.ordered != b.ordered {
+		var none symbolic.Mask
+		notOrdered := inA.Without(*cmp.Or(a.ordered, &none)).Or(inB.Without(*cmp.Or(b.ordered, &none)))
+		u.ordered = new(inA.Or(inB).Without(notOrdered))
+	}
+	return u
+}
