@@ -4,6 +4,8 @@ import (
 	"os"
 	"runtime/debug"
 	"sync"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
 // A collector paces garbage collection by the largest input so far. Small
@@ -17,6 +19,14 @@ type collector struct {
 }
 
 const smallModule = 256 << 10
+
+// roughSize returns the bytes before a module's last instruction.
+func roughSize(m *spirv.Module) int {
+	if m == nil || m.Len() == 0 {
+		return 0
+	}
+	return m.Inst(spirv.Index(m.Len() - 1)).Offset()
+}
 
 // longList is where the list of inputs outweighs a small module's garbage.
 const longList = 20_000

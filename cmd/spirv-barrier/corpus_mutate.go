@@ -12,7 +12,6 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/corpusdir"
-	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/load"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
 	"github.com/spirv-barrier/spirv-barrier/rewrite/corpus"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
@@ -96,20 +95,21 @@ type parent struct {
 
 func readParent(in batch.Input, s settings) *parent {
 	p := &parent{path: in.Path}
-	data, err := in.Read(s.maxSize)
-	if err != nil {
-		p.err, p.status = errors.New(report.Unreadable(err).Message), statusTrouble
+	member := in.Load(s.env, s.maxSize)
+	switch {
+	case member.Form == "":
+		p.err, p.status = errors.New(report.Unreadable(member.Err).Message), statusTrouble
+		return p
+	case member.Err != nil:
+		p.err, p.status = member.Err, statusFindings
 		return p
 	}
-	module, _, err := load.Module(data, s.env)
-	if err != nil {
-		p.err, p.status = err, statusFindings
-		return p
-	}
-	analysis := barrier.Analyze(module, s.env)
-	p.digest = sha256.Sum256(module.Encode())
-	if p.Parent, p.err = corpus.NewParent(analysis); p.err != nil && !errors.Is(p.err, corpus.ErrNoBarriers) {
-		if p.status = statusFindings; analysis.Broken() == nil {
+	analysis := barrier.Analyze(member.Module, s.env)
+	p.digest = sha256.Sum256(member.Module.Encode())
+	p.Parent, p.err = corpus.NewParent(analysis)
+	if p.err != nil && !errors.Is(p.err, corpus.ErrNoBarriers) {
+		p.status = statusFindings
+		if analysis.Broken() == nil {
 			p.err = fmt.Errorf("%w; rewrite may mend it, or another --target-env take it", p.err)
 		}
 	}

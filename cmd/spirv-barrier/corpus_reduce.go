@@ -13,7 +13,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
-	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/load"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
 	"github.com/spirv-barrier/spirv-barrier/rewrite/corpus"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -139,15 +138,15 @@ func readOriginal(c *cli.Context, input batch.Input) (m *spirv.Module, env spirv
 			return nil, env, usageError(c, "--max-size: %v", err)
 		}
 	}
-	data, err := input.Read(limit)
-	if err != nil {
-		return nil, env, fmt.Errorf("%s: %w", input.Path, err)
-	}
-	if m, _, err = load.Module(data, env); err != nil {
-		complain(os.Stderr, fmt.Sprintf("%s: %v", input.Path, err))
+	member := input.Load(env, limit)
+	switch {
+	case member.Form == "":
+		return nil, env, fmt.Errorf("%s: %w", input.Path, member.Err)
+	case member.Err != nil:
+		complain(os.Stderr, fmt.Sprintf("%s: %v", input.Path, member.Err))
 		return nil, env, statusFindings
 	}
-	return m, env.For(m), nil
+	return member.Module, env.For(member.Module), nil
 }
 
 func ruleCriterion(c *cli.Context, original *spirv.Module, env spirv.Env, options validate.Options) (criterion, error) {

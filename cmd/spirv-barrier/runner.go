@@ -8,10 +8,10 @@ import (
 	"os"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
-	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/load"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/load"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
@@ -99,21 +99,21 @@ func (r runner) run() error {
 func (r runner) process(index int) *report.File {
 	input := r.inputs[index]
 	file := &report.File{Path: input.Path}
-	data, err := input.Read(r.maxSize)
-	if err != nil {
-		file.Failure = report.Unreadable(err)
+	member := input.Load(r.env, r.maxSize)
+	if member.Form == "" {
+		file.Failure = report.Unreadable(member.Err)
 		return file
 	}
-	if len(r.inputs) > 1 || len(data) > smallModule || r.races { // One small module is done before any collection.
-		r.collector.expect(len(r.inputs), len(data))
+	file.Binary = member.Form == load.Binary
+	size := roughSize(member.Module)
+	if len(r.inputs) > 1 || size > smallModule || r.races { // One small module is done before any collection.
+		r.collector.expect(len(r.inputs), size)
 	}
-	module, form, err := load.Module(data, r.env)
-	file.Binary = form == load.Binary
 	var analysis *barrier.Analysis
-	if err != nil {
-		file.Findings = []validate.Finding{validate.Malformed(err)}
+	if member.Err != nil {
+		file.Findings = []validate.Finding{validate.Malformed(member.Err)}
 	} else {
-		analysis = barrier.Analyze(module, r.env).With(r.settings.run)
+		analysis = barrier.Analyze(member.Module, r.env).With(r.settings.run)
 		r.unused.note(analysis)
 		if r.listBarriers || r.format == formatJSON {
 			file.Barriers = r.barriers(analysis)

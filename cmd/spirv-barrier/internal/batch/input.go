@@ -3,16 +3,17 @@
 package batch
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/load"
 )
 
 // Stream is the path that stands for standard input or standard output.
@@ -47,48 +48,31 @@ type Input struct {
 	regular  bool   // The search saw that it is a regular file.
 }
 
-// Read returns the input's contents, unless they are longer than limit.
-func (in Input) Read(limit Size) ([]byte, error) {
-	switch {
-	case in.Err != nil:
-		return nil, in.Err
-	case in.Path == Stream:
-		return readUpTo(os.Stdin, limit)
+// Load returns the input's module. If the member has no Form, its error is a failure to read.
+func (in Input) Load(env spirv.Env, limit Size) (only load.Member) {
+	if in.Err != nil {
+		return load.Member{Err: in.Err}
 	}
-	mode := os.O_RDONLY
-	if in.regular {
-		mode |= syscall.O_NONBLOCK // It means nothing here, but spares os four system calls.
+	file := os.Stdin
+	if in.Path != Stream {
+		mode := os.O_RDONLY
+		if in.regular {
+			mode |= syscall.O_NONBLOCK // It means nothing here, but spares os four system calls.
+		}
+		var err error
+		file, err = os.OpenFile(in.Path, mode, 0)
+		if err != nil {
+			return load.Member{Err: err}
+		}
+		defer func() { _ = file.Close() }()
 	}
-	file, err := os.OpenFile(in.Path, mode, 0)
-	if err != nil {
-		return nil, err
+	for member := range load.Members(file, load.Options{Env: env, MaxSize: int64(limit)}) {
+		only = member // No form holds more than one.
 	}
-	defer func() { _ = file.Close() }()
-	return readUpTo(file, limit)
-}
-
-// readUpTo refuses a regular file by its size, and a stream at the first byte
-// too many.
-func readUpTo(file *os.File, limit Size) (data []byte, err error) {
-	limited := io.LimitReader(file, int64(limit)+1)
-	switch info, statErr := file.Stat(); {
-	case statErr != nil || !info.Mode().IsRegular():
-		data, err = io.ReadAll(limited)
-	case Size(info.Size()) > limit:
-		return nil, tooLarge(limit)
-	default:
-		buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-		_, err = buffer.ReadFrom(limited)
-		data = buffer.Bytes()
+	if errors.Is(only.Err, load.ErrTooLarge) {
+		only.Err = fmt.Errorf("it is larger than the limit of %v; --max-size raises that", limit)
 	}
-	if Size(len(data)) > limit {
-		return nil, tooLarge(limit)
-	}
-	return data, err
-}
-
-func tooLarge(limit Size) error {
-	return fmt.Errorf("it is larger than the limit of %v; --max-size raises that", limit)
+	return only
 }
 
 // StartsAsBinary reports whether the input is a regular file that starts with
@@ -173,7 +157,8 @@ func (s *search) folder(path, relative string) {
 				s.folder(in.Path, in.Relative)
 			}
 		case HasModuleName(in.Path):
-			if in.regular = entry.Type().IsRegular(); !in.regular {
+			in.regular = entry.Type().IsRegular()
+			if !in.regular {
 				in.Err = RequireRegular(in.Path) // Opening a FIFO would wait for ever.
 			}
 			s.found = append(s.found, in)

@@ -9,18 +9,24 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/rewrite"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/load"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
 func main() {
-	data, err := os.ReadFile(os.Args[1])
+	file, err := os.Open(os.Args[1])
 	if err != nil {
 		log.Fatal(err)
 	}
-	module, err := spirv.Decode(data)
-	if err != nil {
-		log.Fatal(err)
+	for member := range load.Members(file, load.Options{}) {
+		if member.Err != nil {
+			log.Fatal(member.Err)
+		}
+		checkAndRewrite(member.Module)
 	}
+}
+
+func checkAndRewrite(module *spirv.Module) {
 	analysis := barrier.Analyze(module, spirv.Env{})
 	before := validate.Check(analysis, validate.Options{})
 	result, err := rewrite.Apply(analysis, rewrite.Options{})

@@ -5,9 +5,14 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -21,13 +26,68 @@ const (
 	tinyBytes = "\x03\x02\x23\x07\x00\x00\x01\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x11\x00\x02\x00\x01\x00\x00\x00"
 )
 
+// onlyMember returns the one member of a file, which has a module or else an error.
+func onlyMember(t *testing.T, file io.Reader, opts Options) Member {
+	t.Helper()
+	members := slices.Collect(Members(file, opts))
+	if len(members) != 1 || members[0].Name != "" || (members[0].Module == nil) == (members[0].Err == nil) {
+		t.Fatalf("got the members %+v", members)
+	}
+	return members[0]
+}
+
 func mustLoad(t *testing.T, data string, env spirv.Env, want Form) *spirv.Module {
 	t.Helper()
-	m, form, err := Module([]byte(data), env)
-	if err != nil || form != want {
-		t.Fatalf("got %v and error %v, want %v", form, err, want)
+	member := onlyMember(t, strings.NewReader(data), Options{Env: env})
+	if member.Err != nil || member.Form != want {
+		t.Fatalf("got %v and error %v, want %v", member.Form, member.Err, want)
 	}
-	return m
+	return member.Module
+}
+
+func fileWith(t *testing.T, data string) *os.File {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "module")
+	if err := os.WriteFile(path, []byte(data), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = file.Close() })
+	return file
+}
+
+func TestSizeLimit(t *testing.T) {
+	const size = int64(len(tinyBytes))
+	for limit, want := range map[int64]error{
+		size - 1: ErrTooLarge, size: nil, math.MaxInt64: nil, 0: nil, -1: nil,
+	} {
+		for _, file := range []io.Reader{strings.NewReader(tinyBytes), fileWith(t, tinyBytes)} {
+			member := onlyMember(t, file, Options{MaxSize: limit})
+			if !errors.Is(member.Err, want) || (member.Form == "") != (want != nil) {
+				t.Errorf("%T within %d bytes: got %+v, want the error %v", file, limit, member, want)
+			}
+		}
+	}
+}
+
+func TestWhatIsTooLargeIsNotReadToItsEnd(t *testing.T) {
+	for file, want := range map[io.ReadSeeker]int64{strings.NewReader(tinyBytes): 9, fileWith(t, tinyBytes): 0} {
+		onlyMember(t, file, Options{MaxSize: 8})
+		if got, err := file.Seek(0, io.SeekCurrent); err != nil || got != want {
+			t.Errorf("%T: read %d bytes (error: %v), want %d", file, got, err, want)
+		}
+	}
+}
+
+func TestAFailedReadGivesNoModule(t *testing.T) {
+	failure := errors.New("the disk is gone")
+	member := onlyMember(t, io.MultiReader(strings.NewReader(tinyBytes), iotest.ErrReader(failure)), Options{})
+	if !errors.Is(member.Err, failure) || member.Form != "" {
+		t.Errorf("got %+v", member)
+	}
 }
 
 func list(data []byte, format string, size int) string {
@@ -155,7 +215,7 @@ var refusals = map[string]string{
 
 func TestRefusals(t *testing.T) {
 	for data, want := range refusals {
-		_, _, err := Module([]byte(data), spirv.Env{})
+		err := onlyMember(t, strings.NewReader(data), Options{}).Err
 		if fault, ok := errors.AsType[*spirv.FormatError](err); !ok || !strings.Contains(fault.Reason, want) {
 			t.Errorf("%q: got %v, want %s", data, err, want)
 		}
@@ -165,13 +225,14 @@ func TestRefusals(t *testing.T) {
 func TestDamagedBinaryKeepsItsMessage(t *testing.T) {
 	for _, data := range []string{"", tinyBytes[:2], tinyBytes[:4], tinyBytes[:24], tinyBytes[1:], ";" + tinyBytes[1:], "\xFF\xFE" + tinyBytes[2:]} {
 		_, want := spirv.Decode([]byte(data))
-		if _, form, got := Module([]byte(data), spirv.Env{}); form != Binary || got == nil || got.Error() != want.Error() {
-			t.Errorf("%q: got %v as %v, want %v", data, got, form, want)
+		got := onlyMember(t, strings.NewReader(data), Options{})
+		if got.Form != Binary || got.Err == nil || got.Err.Error() != want.Error() {
+			t.Errorf("%q: got %v as %v, want %v", data, got.Err, got.Form, want)
 		}
 	}
 }
 
-func FuzzModule(f *testing.F) {
+func FuzzMembers(f *testing.F) {
 	for data := range refusals {
 		f.Add([]byte(data))
 	}
@@ -179,7 +240,8 @@ func FuzzModule(f *testing.F) {
 		f.Add([]byte(data))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m, _, err := Module(data, spirv.Env{})
+		member := onlyMember(t, bytes.NewReader(data), Options{})
+		m, err := member.Module, member.Err
 		if err != nil {
 			if _, ok := errors.AsType[*spirv.FormatError](err); !ok || m != nil {
 				t.Fatalf("got %v and %#v", m, err)

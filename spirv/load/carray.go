@@ -29,7 +29,8 @@ func cArray(text []byte) (m *spirv.Module, found bool, err error) {
 	if err != nil {
 		return nil, true, err
 	}
-	if second, ok := s.findList(); ok {
+	second, another := s.findList()
+	if another {
 		return nil, true, errorAt(text, second.offsetOf(0), twoModules)
 	}
 	if at := secondHeader(data); at > 0 {
@@ -86,11 +87,16 @@ func (s scanner) elementSize() int {
 	var first []byte
 	for len(first) < wordSize {
 		value, ok := parseNumber(s.next())
-		if !ok || string(s.next()) != "," {
+		if !ok {
+			return 0
+		}
+		separator := s.next()
+		if string(separator) != "," {
 			return 0
 		}
 		if len(first) == 0 && (value == magic || bits.ReverseBytes32(value) == magic) {
-			if _, ok := parseNumber(s.next()); ok {
+			second := s.next()
+			if _, ok := parseNumber(second); ok {
 				return wordSize
 			}
 		}
@@ -131,7 +137,8 @@ func (l numberList) read(s *scanner) ([]byte, error) {
 			s.next()
 			return nil, errorAt(s.text, s.offset(), twoModules)
 		}
-		if t = s.next(); string(t) == "," {
+		t = s.next()
+		if string(t) == "," {
 			t = s.next()
 		} else if string(t) != closer {
 			return nil, s.unexpected("a comma")
@@ -190,7 +197,8 @@ func (s *scanner) next() []byte {
 		n++
 	}
 	n = min(max(n, 1), len(rest))
-	s.at, s.last = len(s.text)-len(rest)+n, rest[:n]
+	s.at = len(s.text) - len(rest) + n
+	s.last = rest[:n]
 	return s.last
 }
 

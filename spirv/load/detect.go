@@ -1,4 +1,3 @@
-// Package load reads a module in any of the forms that modules come in.
 package load
 
 import (
@@ -13,24 +12,8 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
-// Form is the way in which a file holds a module.
-type Form uint8
-
-// The forms.
-const (
-	Binary Form = iota
-	Assembly
-	CArray
-)
-
-func (f Form) String() string { return [...]string{"binary", "assembly", "C array"}[f] }
-
-// Module reads a module, telling its form from its content. Assembly that
-// states no version gets that of env, or else the one that its text implies.
-//
-// Its errors are of type [*spirv.FormatError]. For text, the reason names the
-// line and column.
-func Module(data []byte, env spirv.Env) (*spirv.Module, Form, error) {
+// detect reads one module in the form that its content shows. Its errors are of type [*spirv.FormatError].
+func detect(data []byte, env spirv.Env) (*spirv.Module, Form, error) {
 	m, binaryErr := spirv.Decode(data)
 	if binaryErr == nil || hasMagic(data) {
 		return m, Binary, binaryErr
@@ -57,7 +40,8 @@ func Module(data []byte, env spirv.Env) (*spirv.Module, Form, error) {
 		return m, Assembly, err
 	}
 	return nil, Binary, &spirv.FormatError{
-		Reason: "not SPIR-V: this is text, but neither assembly nor a C array that starts with the magic number 0x07230203",
+		Reason: "not SPIR-V: this is text, but neither assembly " +
+			"nor a C array that starts with the magic number 0x07230203",
 	}
 }
 
@@ -69,7 +53,8 @@ func hasMagic(data []byte) bool {
 // sure to hold control bytes.
 func isText(data []byte) bool {
 	const headerBytes = 20
-	return len(data) > 0 && !bytes.ContainsFunc(data[:min(len(data), headerBytes)], func(r rune) bool { return r < '\t' })
+	header := data[:min(len(data), headerBytes)]
+	return len(data) > 0 && !bytes.ContainsFunc(header, func(r rune) bool { return r < '\t' })
 }
 
 func containsAny(text []byte, marks ...string) bool {
@@ -84,7 +69,8 @@ func containsAny(text []byte, marks ...string) bool {
 // errorAt reports a fault at an offset in text.
 func errorAt(text []byte, offset int, format string, args ...any) error {
 	before := text[:offset]
-	line, column := 1+bytes.Count(before, []byte("\n")), 1+utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
+	line := 1 + bytes.Count(before, []byte("\n"))
+	column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
 	return &spirv.FormatError{
 		Offset: offset,
 		Reason: fmt.Sprintf("line %d, column %d: %s", line, column, fmt.Sprintf(format, args...)),

@@ -53,7 +53,8 @@ func impliedVersion(m *spirv.Module) grammar.Version {
 	}
 	version := grammar.V1_3
 	require := func(needs grammar.Needs) {
-		if needs.First != grammar.Never && !slices.ContainsFunc(needs.Extensions, func(e string) bool { return declared[e] }) {
+		provided := slices.ContainsFunc(needs.Extensions, func(e string) bool { return declared[e] })
+		if needs.First != grammar.Never && !provided {
 			version = max(version, needs.First)
 		}
 	}
@@ -90,8 +91,11 @@ func usesRuleOf14(in spirv.Inst) bool {
 	switch in.Op() {
 	case grammar.OpEntryPoint:
 		for o := range in.Operands() {
-			if o.Kind == grammar.KindIdRef &&
-				isVariable(in.Def(o.Arg)) && !isVariable(in.Def(o.Arg), grammar.StorageClassInput, grammar.StorageClassOutput) {
+			if o.Kind != grammar.KindIdRef {
+				continue
+			}
+			listed := in.Def(o.Arg)
+			if isVariable(listed) && !isVariable(listed, grammar.StorageClassInput, grammar.StorageClassOutput) {
 				return true
 			}
 		}
