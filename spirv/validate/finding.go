@@ -44,6 +44,9 @@ type Finding struct {
 	Help    string // the usual cure, if there is one
 	// Witness is set for what was seen in a run.
 	Witness *Witness
+	// Overflow marks the finding that stands for all those of its rule that are
+	// left out, because the module has too many.
+	Overflow bool
 }
 
 // Witness is how a run showed a fault.

@@ -67,7 +67,8 @@ func (c *checker) reportAs(severity Severity, offset int, f Finding) bool {
 	if c.reported > maxFindings {
 		// What is left out may be graver than the finding that overflowed.
 		severity = c.rule.Severity
-		f = Finding{Message: fmt.Sprintf("more findings of this rule start here; only the first %d are shown", maxFindings)}
+		message := fmt.Sprintf("more findings of this rule start here; only the first %d are shown", maxFindings)
+		f = Finding{Message: message, Overflow: true}
 	}
 	f.Rule, f.Severity, f.Location = c.rule.ID, severity, c.locate(offset)
 	c.findings = append(c.findings, f)

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/atomicfile"
@@ -22,10 +21,6 @@ import (
 const version = 1
 
 var errEmpty = errors.New("it is empty")
-
-// overflowPrefix starts the finding that stands for all those beyond a rule's
-// cap. Accepting it would accept findings that nobody has seen.
-const overflowPrefix = "more findings of this rule"
 
 type (
 	document struct {
@@ -115,7 +110,7 @@ func (b *Baseline) nameOf(input string) string { return relative(filepath.Dir(b.
 func (b *Baseline) Record(path string, keys []Key) {
 	counts := map[Key]int{}
 	for _, key := range keys {
-		if !strings.HasPrefix(key.Message, overflowPrefix) {
+		if !key.overflow {
 			counts[key]++
 		}
 	}
@@ -136,7 +131,8 @@ func (b *Baseline) Accepts(path string, keys []Key) []bool {
 
 	accepted := make([]bool, len(keys))
 	for i, key := range keys {
-		if accepted[i] = exact[key] > 0; accepted[i] {
+		if exact[key] > 0 {
+			accepted[i] = true
 			exact[key]--
 		}
 	}
@@ -145,7 +141,7 @@ func (b *Baseline) Accepts(path string, keys []Key) []bool {
 		reworded[key.stable()] += count
 	}
 	for i, key := range keys {
-		if !accepted[i] && reworded[key.stable()] > 0 && !strings.HasPrefix(key.Message, overflowPrefix) {
+		if !accepted[i] && reworded[key.stable()] > 0 && !key.overflow {
 			accepted[i] = true
 			reworded[key.stable()]--
 		}

@@ -52,4 +52,20 @@ func TestFindingsBeyondTheCapAreNeverAccepted(t *testing.T) {
 	if got := slices.Index(b.Accepts("a.spv", keys), false); got != 1000 {
 		t.Errorf("the first finding left is number %d of %d, want 1000", got, len(keys))
 	}
+	fingerprints := Fingerprints("a.spv", keys)
+	if got := fingerprints[len(keys)-1]; !strings.HasSuffix(got, ":1001") {
+		t.Errorf("the last fingerprint is %s, want the rank 1001", got)
+	}
+}
+
+func TestOverflowIsNotKnownByItsWording(t *testing.T) {
+	keys := Keys([]validate.Finding{
+		{Rule: "r", Message: "more findings of this rule start here"},
+		{Rule: "r", Message: "reworded", Overflow: true},
+	}, nil, nil)
+	b := New("baseline.json")
+	b.Record("a.spv", keys)
+	if got, want := b.Accepts("a.spv", keys), []bool{true, false}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }

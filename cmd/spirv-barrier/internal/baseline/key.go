@@ -22,6 +22,8 @@ type Key struct {
 	Instruction string          `json:"instruction,omitempty"` // The opcode, and a barrier's operands.
 	VUID        string          `json:"vuid,omitempty"`
 	Message     string          `json:"message"`
+
+	overflow bool // Never accepted, as it stands for findings that nobody has seen.
 }
 
 // Keys returns each finding's key. The module is nil if it is malformed, and
@@ -29,7 +31,10 @@ type Key struct {
 func Keys(findings []validate.Finding, module *spirv.Module, barriers []barrier.Barrier) []Key {
 	keys := make([]Key, len(findings))
 	for i, f := range findings {
-		key := Key{Rule: f.Rule, Function: storable(f.Function), VUID: f.VUID, Message: blankIDs(storable(f.Message))}
+		key := Key{
+			Rule: f.Rule, Function: storable(f.Function), VUID: f.VUID, Message: blankIDs(storable(f.Message)),
+			overflow: f.Overflow,
+		}
 		if blankIDs(key.Function) == "%" {
 			key.Function = ""
 		}
@@ -49,6 +54,7 @@ func Keys(findings []validate.Finding, module *spirv.Module, barriers []barrier.
 // stable drops the message, which a later release may reword, unless there is
 // no instruction to say what the finding is about.
 func (k Key) stable() Key {
+	k.overflow = false // It takes its rank among the findings that it follows.
 	if k.Instruction != "" {
 		k.Message = ""
 	}
