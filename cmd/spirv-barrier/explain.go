@@ -53,8 +53,8 @@ func runExplain(c *cli.Context) error {
 		}
 		return out.Rule(page)
 	}
-	if isFormName(what) {
-		what = "workgroupBarrier<" + what + ">()"
+	if form := formNamed(what); form != barrier.NoForm {
+		return out.Barrier(form.Sync(), "")
 	}
 	sync, remark, err := barrier.Parse(what)
 	switch {
@@ -66,9 +66,19 @@ func runExplain(c *cli.Context) error {
 	return usageError(c, "%v", err)
 }
 
-// isFormName reports whether text names a portable form as reports do, or with its classes in the other order.
-func isFormName(text string) bool {
-	return slices.Contains([]string{"storage", "workgroup", "storage,workgroup", "workgroup,storage"}, strings.ReplaceAll(text, " ", ""))
+// formNamed finds a portable form by its name in reports, with its classes in either order.
+func formNamed(text string) barrier.Form {
+	classes := strings.Split(text, ",")
+	for i, class := range classes {
+		classes[i] = strings.TrimSpace(class)
+	}
+	slices.Sort(classes)
+	for form := barrier.WorkgroupForm; form <= barrier.StorageWorkgroupForm; form++ {
+		if form.String() == strings.Join(classes, ",") {
+			return form
+		}
+	}
+	return barrier.NoForm
 }
 
 // nearestRule finds the rule whose id is most like a word, and says whether the

@@ -72,5 +72,6 @@ func (f Form) String() string {
 	return ""
 }
 
-// sync returns the form's operands, given the scope that stands for Device.
-func (f Form) sync(device spirv.Scope) Sync { return syncOf(plan.Form(f).Sync(device)) }
+// Sync returns the form's operands, with Device as the scope for storage. For
+// NoForm they order no memory.
+func (f Form) Sync() Sync { return syncOf(plan.Form(f).Sync(spirv.Device)) }

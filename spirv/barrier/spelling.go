@@ -8,8 +8,6 @@ import (
 	"unicode"
 
 	"github.com/xrash/smetrics"
-
-	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
 // Parse reads a barrier as SPIR-V, the WebGPU proposal, WGSL, MSL, HLSL or GLSL
@@ -198,7 +196,7 @@ func (c call) readProposal() (Sync, error) {
 		}
 		form |= class
 	}
-	return form.sync(spirv.Device), nil
+	return form.Sync(), nil
 }
 
 // named is a value with its name in some language.

@@ -41,7 +41,7 @@ func spellProposal(s Sync) attempt {
 	if other := bits.Classes() &^ ordersBuffers &^ ordersShared; other == bits.Classes() && other != 0 {
 		return attempt{note: "it cannot order " + classWords(other)}
 	}
-	return attempt{"workgroupBarrier<" + form.String() + ">()", form.sync(spirv.Device), executionOnly("the proposal", s)}
+	return attempt{"workgroupBarrier<" + form.String() + ">()", form.Sync(), executionOnly("the proposal", s)}
 }
 
 func spellWGSL(s Sync) attempt {

@@ -59,7 +59,7 @@ func explanationJSON(s barrier.Sync) *jsonExplanation {
 // formOf names the form that a barrier is, letter for letter, or returns "".
 func formOf(s barrier.Sync) string {
 	for form := barrier.WorkgroupForm; form <= barrier.StorageWorkgroupForm; form++ {
-		if exact, _, err := barrier.Parse("workgroupBarrier<" + form.String() + ">"); err == nil && exact == s {
+		if form.Sync() == s {
 			return form.String()
 		}
 	}
