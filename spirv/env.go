@@ -2,6 +2,7 @@ package spirv
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -26,6 +27,9 @@ var envs = [...]Env{
 	{"opengl4.0", grammar.V1_0}, {"opengl4.1", grammar.V1_0}, {"opengl4.2", grammar.V1_0},
 	{"opengl4.3", grammar.V1_0}, {"opengl4.5", grammar.V1_0},
 }
+
+// Envs returns every environment that [ParseEnv] knows.
+func Envs() []Env { return slices.Clone(envs[:]) }
 
 // ParseEnv finds an environment by its name, such as "vulkan1.2".
 func ParseEnv(name string) (Env, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/rulebook"
+	"github.com/spirv-barrier/spirv-barrier/rewrite/corpus"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
@@ -80,7 +81,8 @@ func complete(app *cli.App, words []string, current string) (candidates []string
 			return nil, true
 		}
 		if flag := valueFlag(command, words[i]); flag != nil {
-			if i++; i == len(words) {
+			i++
+			if i == len(words) {
 				return completeValue(flag, "", current)
 			}
 		}
@@ -105,7 +107,7 @@ func complete(app *cli.App, words []string, current string) (candidates []string
 	case command.Name == "explain":
 		return ruleNames(rulebook.Rules()), false
 	}
-	return candidates, strings.HasPrefix(command.ArgsUsage, "PATH") || strings.HasPrefix(command.ArgsUsage, "FILE")
+	return candidates, command.ArgsUsage != "" // All other arguments are paths.
 }
 
 // completeValue returns a flag's values, each behind prefix.
@@ -116,42 +118,39 @@ func completeValue(flag cli.DocGenerationFlag, prefix, value string) (candidates
 	for _, choice := range choices(flag) {
 		candidates = append(candidates, prefix+choice)
 	}
-	return candidates, strings.Contains(flag.GetUsage(), "`FILE") || strings.Contains(flag.GetUsage(), "`DIR")
+	single, ok := flag.(*cli.StringFlag)
+	return candidates, ok && single.TakesFile
 }
 
 func choices(flag cli.DocGenerationFlag) []string {
+	if format, ok := flag.(*formatFlag); ok {
+		return format.choices
+	}
 	switch flag.Names()[0] {
 	case "profile":
-		_, err := barrier.ParseProfile("?")
-		return offeredBy(err)
+		return namesOf(barrier.Portable, barrier.Native, barrier.WGSL)
 	case "target-env":
-		_, err := spirv.ParseEnv("?")
-		return offeredBy(err)
+		return namesOf(spirv.Envs()...)
 	case "disable", "rule":
-		return slices.DeleteFunc(ruleNames(validate.Rules()), func(name string) bool { return name == string(ruleMalformed) })
-	case "format":
-		return mentionedBy(flag, "text", "json", "sarif", "dot", "spv", "go")
+		malformed := func(name string) bool { return name == string(ruleMalformed) }
+		return slices.DeleteFunc(ruleNames(validate.Rules()), malformed)
 	case "kind":
-		return mentionedBy(flag, "safe", "divergent", "unproven", "racy", "other-stage", "invalid", "valid")
+		valid, _ := corpus.ParseKinds("valid")
+		return namesOf(append(valid, corpus.Invalid, "valid")...)
 	case "fail-on":
-		return mentionedBy(flag, "error", "warning", "note")
+		return namesOf(validate.SeverityError, validate.SeverityWarning, validate.SeverityNote)
 	case "buffers":
-		return mentionedBy(flag, "index", "random")
+		return []string{"index", "random"}
 	}
 	return nil
 }
 
-// offeredBy returns the names that a parser's refusal lists, which saves
-// keeping a second copy of them.
-func offeredBy(refusal error) []string {
-	_, names, _ := strings.Cut(refusal.Error(), "choose from ")
-	return strings.Split(names, ", ")
-}
-
-// mentionedBy keeps the values that a flag's help names for this command.
-func mentionedBy(flag cli.DocGenerationFlag, values ...string) []string {
-	words := strings.Fields(strings.ReplaceAll(flag.GetUsage(), ",", ""))
-	return slices.DeleteFunc(values, func(value string) bool { return !slices.Contains(words, value) })
+func namesOf[T any](values ...T) []string {
+	names := make([]string, len(values))
+	for i, value := range values {
+		names[i] = fmt.Sprint(value)
+	}
+	return names
 }
 
 func ruleNames(rules []validate.Rule) []string {

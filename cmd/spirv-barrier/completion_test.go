@@ -1,9 +1,12 @@
 package main
 
 import (
+	"io"
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/urfave/cli/v2"
 
 	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
 )
@@ -51,6 +54,31 @@ func TestCompletion(t *testing.T) {
 		answerCompletion(newApp(&out), words)
 		if got := strings.Join(strings.Fields(out.String()), " "); got != want {
 			t.Errorf("%q completes to %q, want %q", line, got, want)
+		}
+	}
+}
+
+// Completion keeps some lists of its own, so they are held against the help.
+func TestCompletionAgreesWithTheHelp(t *testing.T) {
+	commands := newApp(io.Discard).Commands
+	for i := 0; i < len(commands); i++ {
+		commands = append(commands, commands[i].Subcommands...)
+		for _, flag := range commands[i].Flags {
+			name := flag.Names()[0]
+			documented := flag.(cli.DocGenerationFlag)
+			help := documented.GetUsage()
+			candidates, files := completeValue(documented, "", "")
+			if files != (strings.Contains(help, "`FILE") || strings.Contains(help, "`DIR")) {
+				t.Errorf("%s --%s: completes files is %t, but the help is %q", commands[i].Name, name, files, help)
+			}
+			if name == "target-env" || name == "disable" || name == "rule" { // Too many for the help.
+				continue
+			}
+			for _, candidate := range candidates {
+				if !strings.Contains(help, " "+candidate) {
+					t.Errorf("%s --%s: the help lacks %s", commands[i].Name, name, candidate)
+				}
+			}
 		}
 	}
 }

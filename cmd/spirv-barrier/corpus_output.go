@@ -29,12 +29,12 @@ func takeSeeds(next func() (uint64, bool), n int) []uint64 {
 // withCorpusFlags returns a command's own flags, then those that generate and mutate share.
 func withCorpusFlags(own ...cli.Flag) []cli.Flag {
 	return append(own,
-		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write into the folder `DIR`"},
+		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "write into the folder `DIR`"},
 		&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "start from the seed `S`"},
-		&cli.StringFlag{
+		&formatFlag{cli.StringFlag{
 			Name: "format", Value: string(corpusdir.Binary),
 			Usage: "write files in `FORMAT`: spv (binaries, as for libFuzzer and AFL++) or go (for go test -fuzz)",
-		},
+		}, namesOf(corpusdir.Binary, corpusdir.Go)},
 		&cli.BoolFlag{Name: "force", DisableDefaultText: true, Usage: "replace the corpus in a folder that is not empty, keeping other files"},
 		&cli.IntFlag{
 			Name: "jobs", Aliases: []string{"j"}, Value: runtime.GOMAXPROCS(0), DefaultText: "one for each CPU",

@@ -29,7 +29,7 @@ Examples:
   spirv-barrier explain 'workgroupBarrier<storage,workgroup>()'
   spirv-barrier explain threadgroup_barrier mem_device --format json
   spirv-barrier explain barrier-divergent`,
-		Flags:  []cli.Flag{&cli.StringFlag{Name: "format", Value: string(formatText), Usage: "report in `FORMAT`: text or json"}},
+		Flags:  []cli.Flag{reportFormatFlag(formatText, formatJSON)},
 		Action: runExplain,
 	}
 }

@@ -39,12 +39,20 @@ const defaultMaxSize batch.Size = 256 << 20
 
 // oneOf lists formats as "a, b or c".
 func oneOf(formats []formatName) string {
-	names := make([]string, len(formats))
-	for i, format := range formats {
-		names[i] = string(format)
-	}
+	names := namesOf(formats...)
 	last := len(names) - 1
 	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
+
+// A formatFlag is --format, whose choices differ between commands.
+type formatFlag struct {
+	cli.StringFlag
+	choices []string
+}
+
+func reportFormatFlag(formats ...formatName) cli.Flag {
+	flag := cli.StringFlag{Name: "format", Value: string(formatText), Usage: "report in `FORMAT`: " + oneOf(formats)}
+	return &formatFlag{flag, namesOf(formats...)}
 }
 
 func profileFlag() cli.Flag {
@@ -69,7 +77,7 @@ func maxSizeFlag() cli.Flag {
 func withCommonFlags(formats []formatName, own ...cli.Flag) []cli.Flag {
 	return append(own,
 		targetEnvFlag(),
-		&cli.StringFlag{Name: "format", Value: string(formatText), Usage: "report in `FORMAT`: " + oneOf(formats)},
+		reportFormatFlag(formats...),
 		maxSizeFlag(),
 		&cli.IntFlag{
 			Name: "jobs", Aliases: []string{"j"}, Value: runtime.GOMAXPROCS(0), DefaultText: "one for each CPU",
