@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/xrash/smetrics"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // Parse reads a barrier as SPIR-V, the WebGPU proposal, WGSL, MSL, HLSL or GLSL
@@ -42,7 +44,7 @@ func Parse(text string) (s Sync, remark string, err error) {
 
 // together returns the weakest barrier that covers two.
 func together(a, b Sync) (Sync, error) {
-	if a.Fence || !b.Fence && includes(b.Execution, a.Execution) {
+	if a.Fence || !b.Fence && order.Includes(b.Execution, a.Execution) {
 		a, b = b, a
 	}
 	joined := a.join(b)
@@ -208,7 +210,8 @@ type named[T any] struct {
 func lookUp[T any](what, word string, table []named[T]) (value T, err error) {
 	names := make([]string, len(table))
 	for i, entry := range table {
-		if names[i] = entry.name; entry.name == word {
+		names[i] = entry.name
+		if entry.name == word {
 			return entry.value, nil
 		}
 	}

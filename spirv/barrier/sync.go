@@ -61,8 +61,3 @@ func (s Sync) normal() Sync                    { return syncOf(s.order().Normal(
 func (s Sync) join(other Sync) Sync            { return syncOf(s.order().Join(other.order())) }
 func (s Sync) ordersNothing() bool             { return s.order().OrdersNothing() }
 func (s Sync) waitsFor(scope spirv.Scope) bool { return s.order().WaitsFor(scope) }
-
-const makeBits = order.MakeBits
-
-func includes(a, b spirv.Scope) bool             { return order.Includes(a, b) }
-func oneOrder(a spirv.Semantics) spirv.Semantics { return order.OneOrder(a) }

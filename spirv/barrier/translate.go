@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // Language names a way to spell barriers other than SPIR-V's.
@@ -62,7 +63,8 @@ func (s Sync) Translate() []Translation {
 func (s Sync) translate(language Language, spell func(Sync) attempt) Translation {
 	t := Translation{Language: language, Fidelity: Impossible}
 	want := s.intended()
-	if t.Note = want.untranslatable(); t.Note != "" {
+	t.Note = want.untranslatable()
+	if t.Note != "" {
 		return t
 	}
 	a := spell(want)
@@ -85,16 +87,13 @@ func (s Sync) intended() Sync {
 	if s.Semantics&(spirv.CrossWorkgroupMemory|spirv.AtomicCounterMemory) != 0 {
 		s.Semantics |= spirv.UniformMemory
 	}
-	if s.Semantics.Classes() != 0 && s.Semantics.Order() == 0 {
-		s.Semantics |= spirv.AcquireRelease
-	}
-	return s
+	return syncOf(s.order().WithOrder())
 }
 
 // untranslatable says why no language has the barrier, if none can.
 func (s Sync) untranslatable() string {
 	bits := s.normal().Semantics
-	switch stray := bits &^ bits.Order() &^ bits.Classes() &^ makeBits; {
+	switch stray := bits &^ bits.Order() &^ bits.Classes() &^ order.MakeBits; {
 	case s.Unknown != 0:
 		return "an operand is no plain constant"
 	case !s.Fence && s.Execution != spirv.Workgroup && s.Execution != spirv.Subgroup:
@@ -117,11 +116,12 @@ func shortfall(have, need Sync) string {
 	if missing.Classes() != 0 {
 		lacks = append(lacks, "it cannot order "+classWords(missing))
 	}
-	if have.Semantics != 0 && missing.Classes() == 0 && !includes(have.Memory, need.Memory) {
-		lacks = append(lacks, fmt.Sprintf("it cannot keep %v memory scope, and orders only within %s", need.Memory, scopeWords(have.Memory)))
+	if have.Semantics != 0 && missing.Classes() == 0 && !order.Includes(have.Memory, need.Memory) {
+		const narrower = "it cannot keep %v memory scope, and orders only within %s"
+		lacks = append(lacks, fmt.Sprintf(narrower, need.Memory, scopeWords(have.Memory)))
 	}
-	if missing&makeBits != 0 {
-		lacks = append(lacks, fmt.Sprintf("it cannot spell %v, and leaves that to its compiler", missing&makeBits))
+	if unspelled := missing & order.MakeBits; unspelled != 0 {
+		lacks = append(lacks, fmt.Sprintf("it cannot spell %v, and leaves that to its compiler", unspelled))
 	}
 	return strings.Join(lacks, "; ")
 }

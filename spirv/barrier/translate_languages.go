@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // lacks refuses a kind of barrier for which a language has only one that more
@@ -65,7 +66,8 @@ func spellMSL(s Sync) attempt {
 	switch {
 	case s.Fence:
 		scope := mslScopes[len(mslScopes)-1]
-		if i := slices.IndexFunc(mslScopes[:], func(n named[spirv.Scope]) bool { return includes(n.value, need.Memory) }); i >= 0 {
+		wideEnough := func(n named[spirv.Scope]) bool { return order.Includes(n.value, need.Memory) }
+		if i := slices.IndexFunc(mslScopes[:], wideEnough); i >= 0 {
 			scope = mslScopes[i]
 		}
 		return attempt{
@@ -77,7 +79,7 @@ func spellMSL(s Sync) attempt {
 		return attempt{code: "simdgroup_barrier(" + flags() + ")", means: mslBarrier(spirv.Subgroup, classes)}
 	}
 	note := ""
-	if classes != 0 && !includes(spirv.Workgroup, need.Memory) {
+	if classes != 0 && !order.Includes(spirv.Workgroup, need.Memory) {
 		classes |= spirv.UniformMemory // the one flag that stands for Device scope
 		note = "as the proposal pairs them; Metal itself promises the order only within the threadgroup"
 	}
@@ -89,7 +91,7 @@ func spellHLSL(s Sync) attempt {
 		return lacks("HLSL", s)
 	}
 	reachable := s.normal()
-	reachable.Semantics &^= makeBits | spirv.OutputMemory
+	reachable.Semantics &^= order.MakeBits | spirv.OutputMemory
 	var a attempt
 	for _, b := range builtIns {
 		if b.language != LanguageHLSL || b.Fence != s.Fence {
@@ -115,7 +117,7 @@ func spellGLSL(s Sync) attempt {
 		}
 	}
 	means := s.normal()
-	means.Semantics = oneOrder(means.Semantics)
+	means.Semantics = order.OneOrder(means.Semantics)
 	// Vulkan's compute shaders lack some scopes, which become the nearest that they have.
 	switch {
 	case means.Semantics == 0:
@@ -144,7 +146,7 @@ func spellGLSL(s Sync) attempt {
 // one whose memory model has changed unasked.
 func glslNeeds(s Sync) string {
 	switch {
-	case s.Memory == spirv.QueueFamily || s.Semantics&(makeBits|spirv.OutputMemory) != 0:
+	case s.Memory == spirv.QueueFamily || s.Semantics&(order.MakeBits|spirv.OutputMemory) != 0:
 		return "needs GL_KHR_memory_scope_semantics, #pragma use_vulkan_memory_model and Vulkan 1.1"
 	case s.Memory == spirv.Subgroup || s.waitsFor(spirv.Subgroup):
 		return "needs GL_KHR_memory_scope_semantics and Vulkan 1.1"
