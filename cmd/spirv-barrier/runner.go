@@ -128,16 +128,12 @@ func (r runner) process(index int) *report.File {
 
 func (r runner) barriers(analysis *barrier.Analysis) []report.Barrier {
 	listed := make([]report.Barrier, 0, analysis.Count())
-	var last [2]*report.Verdict // Neighbours mostly have equal verdicts, and then share one.
 	for b := range analysis.Barriers() {
-		shared := &last[b.Op()%2]
+		var verdict *report.Verdict
 		if r.judge {
-			verdict := report.Verdict{Uniformity: analysis.Uniformity(b), Source: analysis.Locate(b.Offset).Source}
-			if *shared == nil || **shared != verdict {
-				*shared = new(verdict)
-			}
+			verdict = &report.Verdict{Uniformity: analysis.Uniformity(b), Source: analysis.Locate(b.Offset).Source}
 		}
-		listed = append(listed, report.Barrier{Barrier: b, Verdict: *shared})
+		listed = append(listed, report.Barrier{Barrier: b, Verdict: verdict})
 	}
 	return listed
 }

@@ -2,11 +2,9 @@ package report
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
 	"iter"
-	"strconv"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/syncjson"
@@ -88,47 +86,31 @@ func (j jsonLines) Write(file *File) error {
 }
 
 func (j jsonLines) barriers(file *File) {
-	type key struct {
-		barrier.Sync
-		Verdict
-		function string
-	}
-	var rest memo[key]
 	explained := map[barrier.Sync]*jsonExplanation{}
 	for i, b := range file.Barriers {
-		offset := b.Offset
-		b.Offset = 0
-		j.element(i, offset, rest.get(key{b.Sync, *cmp.Or(b.Verdict, new(Verdict)), b.Function}, func() []byte {
-			if file.Translate && explained[b.Sync] == nil {
-				explained[b.Sync] = explanationJSON(b.Sync)
-			}
-			out := barrierJSON(b)
-			out.jsonExplanation = explained[b.Sync]
-			return marshal(out)
-		}))
+		if file.Translate && explained[b.Sync] == nil {
+			explained[b.Sync] = explanationJSON(b.Sync)
+		}
+		out := barrierJSON(b)
+		out.jsonExplanation = explained[b.Sync]
+		j.element(i, marshal(out))
 	}
 }
 
 func (j jsonLines) changes(all iter.Seq[rewrite.Change]) {
-	var rest memo[rewrite.Change]
 	i := 0
 	for c := range all {
-		offset := c.Offset
-		c.Location = barrier.Location{}
-		j.element(i, offset, rest.get(c, func() []byte { return marshal(changeJSON(c)) }))
+		j.element(i, marshal(changeJSON(c)))
 		i++
 	}
 }
 
-// element writes an array's object number i, which was encoded with an offset of 0.
-func (j jsonLines) element(i, offset int, encoded []byte) {
-	const start = `{"offset":`
-	line := j.out.AvailableBuffer()
+// element writes an array's object number i. Flush reports a failure.
+func (j jsonLines) element(i int, encoded []byte) {
 	if i > 0 {
-		line = append(line, ',')
+		_ = j.out.WriteByte(',')
 	}
-	line = strconv.AppendInt(append(line, start...), int64(offset), 10)
-	_, _ = j.out.Write(append(line, encoded[len(start+"0"):]...)) // Flush reports a failure.
+	_, _ = j.out.Write(encoded)
 }
 
 // marshal is for this package's types, none of which can fail to encode.

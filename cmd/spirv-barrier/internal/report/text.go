@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
@@ -74,7 +72,10 @@ func (t *text) Write(file *File) error {
 		t.spill()
 	}
 	if file.Changes != nil {
-		t.changes(file.Changes)
+		for c := range file.Changes {
+			t.change(c)
+			t.spill()
+		}
 	}
 	for _, finding := range file.Findings {
 		t.finding(finding)
@@ -141,26 +142,6 @@ func uniformityStyle(u barrier.Uniformity) style {
 func (t *text) spill() {
 	if t.buffer.Len() >= 64<<10 {
 		_, _ = t.buffer.WriteTo(t.out)
-	}
-}
-
-func (t *text) changes(all iter.Seq[rewrite.Change]) {
-	var rest memo[rewrite.Change]
-	name := terminal.Escape(t.module) + ":0x"
-	for c := range all {
-		t.spill()
-		if t.Colour || c.Source.Line != 0 || c.GivenUp != "" {
-			t.change(c)
-			continue
-		}
-		// All but the offset at its start is likely to repeat.
-		line := strconv.AppendInt(append(t.buffer.AvailableBuffer(), name...), int64(c.Offset), 16)
-		c.Location = barrier.Location{}
-		t.buffer.Write(append(line, rest.get(c, func() []byte {
-			first := text{module: t.module}
-			first.change(c)
-			return first.buffer.Bytes()[len(name+"0"):]
-		})...))
 	}
 }
 
@@ -285,7 +266,8 @@ func (t *text) line(content string) {
 func clip(s string) string {
 	count := 0
 	for i := range s {
-		if count++; count > maxQuoted {
+		count++
+		if count > maxQuoted {
 			return s[:i] + "..."
 		}
 	}
