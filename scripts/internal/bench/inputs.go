@@ -34,7 +34,6 @@ func makeInputs() {
 		write(inWork(fmt.Sprintf("folder/%04d.spv", i)), modules[i%len(modules)])
 	}
 	write(inWork("straight.spv"), shapes.OfSize("straight", 2_000_000))
-	write(inWork("fences.spv"), shapes.Build("fences", 20_000))
 	for _, shape := range shapes.All {
 		size := len(shapes.OfSize(shape.Name, largest))
 		for step := sizeSteps - 1; step >= 0; step, size = step-1, size/10 {

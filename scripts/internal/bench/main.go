@@ -39,10 +39,8 @@ func main() {
 	// A child's peak memory counts its parent's, so another process makes the inputs.
 	command{os.Args[0], "-make", "-work", *work, "-fixtures", *fixtures}.mustSucceed()
 	folder(inWork("folder"))
-	straight, fences, out := inWork("straight.spv"), inWork("fences.spv"), inWork("out.spv")
+	straight := inWork("straight.spv")
 	versus("`check`, 2 MB of straight-line code", 15, ours("check", straight), peer{"spirv-val", command{"spirv-val", straight}})
-	versus("`rewrite`, 40,000 fences", 15, ours("rewrite", fences, "-o", out),
-		peer{"spirv-opt, no passes", command{"spirv-opt", "--skip-validation", fences, "-o", out}})
 	versus("Start-up (`--version`)", 501, ours("--version"), peer{"an empty Go program", command{inWork("empty")}})
 	versus("`check`, one small shader", 501, ours("check", "--profile", "native", filepath.Join(*fixtures, "blur.spv")),
 		peer{"an empty Go program", command{inWork("empty")}})
