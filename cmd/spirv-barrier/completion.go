@@ -132,8 +132,7 @@ func choices(flag cli.DocGenerationFlag) []string {
 	case "target-env":
 		return namesOf(spirv.Envs()...)
 	case "disable", "rule":
-		malformed := func(name string) bool { return name == string(ruleMalformed) }
-		return slices.DeleteFunc(ruleNames(validate.Rules()), malformed)
+		return selectableRules()
 	case "kind":
 		valid, _ := corpus.ParseKinds("valid")
 		return namesOf(append(valid, corpus.Invalid, "valid")...)
@@ -151,6 +150,11 @@ func namesOf[T any](values ...T) []string {
 		names[i] = fmt.Sprint(value)
 	}
 	return names
+}
+
+// selectableRules names those that a flag can choose.
+func selectableRules() []string {
+	return slices.DeleteFunc(ruleNames(validate.Rules()), func(id string) bool { return id == string(ruleMalformed) })
 }
 
 func ruleNames(rules []validate.Rule) []string {

@@ -76,10 +76,20 @@ func runReduce(c *cli.Context) error {
 	if err := replaceable(out.path); err != nil {
 		return fmt.Errorf("cannot write %s: %w", out.path, err)
 	}
-	original, env, err := readOriginal(c, input)
+	s, err := readModuleFlags(c)
 	if err != nil {
 		return err
 	}
+	member := input.Load(s.env, s.maxSize)
+	switch {
+	case member.Form == "":
+		return fmt.Errorf("%s: %w", input.Path, member.Err)
+	case member.Err != nil:
+		complain(os.Stderr, fmt.Sprintf("%s: %v", input.Path, member.Err))
+		return statusFindings
+	}
+	original, env := member.Module, s.env.For(member.Module) // That environment holds for every candidate.
+	options.Profile = s.profile
 
 	ctx, stop := cancelOnSignal(c.Context)
 	defer stop()
@@ -125,43 +135,8 @@ func runReduce(c *cli.Context) error {
 	return err
 }
 
-// readOriginal returns the module, and the environment that holds for every candidate.
-func readOriginal(c *cli.Context, input batch.Input) (m *spirv.Module, env spirv.Env, err error) {
-	if c.IsSet("target-env") {
-		if env, err = spirv.ParseEnv(c.String("target-env")); err != nil {
-			return nil, env, usageError(c, "%v", err)
-		}
-	}
-	limit := defaultMaxSize
-	if c.IsSet("max-size") {
-		if limit, err = batch.ParseSize(c.String("max-size")); err != nil {
-			return nil, env, usageError(c, "--max-size: %v", err)
-		}
-	}
-	member := input.Load(env, limit)
-	switch {
-	case member.Form == "":
-		return nil, env, fmt.Errorf("%s: %w", input.Path, member.Err)
-	case member.Err != nil:
-		complain(os.Stderr, fmt.Sprintf("%s: %v", input.Path, member.Err))
-		return nil, env, statusFindings
-	}
-	return member.Module, env.For(member.Module), nil
-}
-
 func ruleCriterion(c *cli.Context, original *spirv.Module, env spirv.Env, options validate.Options) (criterion, error) {
-	rule := validate.RuleID(c.String("rule"))
-	profile, err := barrier.ParseProfile(c.String("profile"))
-	if err != nil {
-		return nil, usageError(c, "%v", err)
-	}
-	options.Profile = profile
-	var known []string
-	for _, r := range validate.Rules() {
-		if r.ID != ruleMalformed {
-			known = append(known, string(r.ID))
-		}
-	}
+	rule, known := validate.RuleID(c.String("rule")), selectableRules()
 	if !slices.Contains(known, string(rule)) {
 		return nil, usageError(c, "unknown rule %q for --rule: use %s", rule, strings.Join(known, ", "))
 	}
@@ -192,6 +167,6 @@ func ruleCriterion(c *cli.Context, original *spirv.Module, env spirv.Env, option
 		if fires(m, options) {
 			return "", nil
 		}
-		return fmt.Sprintf("%s does not fire for %s with the %s profile", rule, env, profile), nil
+		return fmt.Sprintf("%s does not fire for %s with the %s profile", rule, env, options.Profile), nil
 	}, nil
 }

@@ -97,12 +97,9 @@ func withSettings(formats []formatName, run func(*cli.Context, settings) error) 
 	}
 }
 
-func readSettings(c *cli.Context, formats []formatName) (settings, error) {
-	s := settings{
-		paths: c.Args().Slice(), format: formatName(c.String("format")), jobs: c.Int("jobs"),
-		maxSize: defaultMaxSize, failOn: validate.SeverityError,
-	}
-	var err error
+// readModuleFlags reads those that say how to load and judge a module.
+func readModuleFlags(c *cli.Context) (s settings, err error) {
+	s = settings{maxSize: defaultMaxSize, failOn: validate.SeverityError}
 	if c.IsSet("profile") {
 		if s.profile, err = barrier.ParseProfile(c.String("profile")); err != nil {
 			return s, usageError(c, "%v", err)
@@ -118,6 +115,15 @@ func readSettings(c *cli.Context, formats []formatName) (settings, error) {
 			return s, usageError(c, "--max-size: %v", err)
 		}
 	}
+	return s, nil
+}
+
+func readSettings(c *cli.Context, formats []formatName) (settings, error) {
+	s, err := readModuleFlags(c)
+	if err != nil {
+		return s, err
+	}
+	s.paths, s.format, s.jobs = c.Args().Slice(), formatName(c.String("format")), c.Int("jobs")
 	stdin := slices.Index(s.paths, batch.Stream)
 	switch {
 	case !slices.Contains(formats, s.format):
