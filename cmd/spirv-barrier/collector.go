@@ -20,18 +20,14 @@ type collector struct {
 
 const smallModule = 256 << 10
 
-// roughSize returns the bytes before a module's last instruction.
-func roughSize(m *spirv.Module) int {
-	if m == nil || m.Len() == 0 {
-		return 0
-	}
-	return m.Inst(spirv.Index(m.Len() - 1)).Offset()
-}
-
 // longList is where the list of inputs outweighs a small module's garbage.
 const longList = 20_000
 
-func (c *collector) expect(inputs, inputSize int) {
+func (c *collector) expect(inputs int, m *spirv.Module) {
+	inputSize := m.Inst(spirv.Index(m.Len() - 1)).Offset() // Near enough.
+	if inputs == 1 && inputSize <= smallModule && c.runs == 0 {
+		return // One small module is done before any collection.
+	}
 	percent := 300
 	if inputSize > smallModule || inputs > longList {
 		percent = 35

@@ -53,7 +53,7 @@ func runExplain(c *cli.Context) error {
 		}
 		return out.Rule(page)
 	}
-	if form := formNamed(what); form != barrier.NoForm {
+	if form, named := forms[strings.ReplaceAll(what, " ", "")]; named {
 		return out.Barrier(form.Sync(), "")
 	}
 	sync, remark, err := barrier.Parse(what)
@@ -66,19 +66,10 @@ func runExplain(c *cli.Context) error {
 	return usageError(c, "%v", err)
 }
 
-// formNamed finds a portable form by its name in reports, with its classes in either order.
-func formNamed(text string) barrier.Form {
-	classes := strings.Split(text, ",")
-	for i, class := range classes {
-		classes[i] = strings.TrimSpace(class)
-	}
-	slices.Sort(classes)
-	for form := barrier.WorkgroupForm; form <= barrier.StorageWorkgroupForm; form++ {
-		if form.String() == strings.Join(classes, ",") {
-			return form
-		}
-	}
-	return barrier.NoForm
+// forms holds the portable ones by their names in reports, with the classes in either order.
+var forms = map[string]barrier.Form{
+	"workgroup": barrier.WorkgroupForm, "storage": barrier.StorageForm,
+	"storage,workgroup": barrier.StorageWorkgroupForm, "workgroup,storage": barrier.StorageWorkgroupForm,
 }
 
 // nearestRule finds the rule whose id is most like a word, and says whether the

@@ -105,14 +105,11 @@ func (r runner) process(index int) *report.File {
 		return file
 	}
 	file.Binary = member.Form == load.Binary
-	size := roughSize(member.Module)
-	if len(r.inputs) > 1 || size > smallModule || r.races { // One small module is done before any collection.
-		r.collector.expect(len(r.inputs), size)
-	}
 	var analysis *barrier.Analysis
 	if member.Err != nil {
 		file.Findings = []validate.Finding{validate.Malformed(member.Err)}
 	} else {
+		r.collector.expect(len(r.inputs), member.Module)
 		analysis = barrier.Analyze(member.Module, r.env).With(r.settings.run)
 		r.unused.note(analysis)
 		if r.listBarriers || r.format == formatJSON {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"iter"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/syncjson"
@@ -79,7 +78,11 @@ func (j jsonLines) Write(file *File) error {
 	}
 	fmt.Fprintf(j.out, `],"findings":%s,"changes":[`, marshal(findings))
 	if file.Changes != nil {
-		j.changes(file.Changes)
+		i := 0
+		for c := range file.Changes {
+			j.element(i, marshal(changeJSON(c)))
+			i++
+		}
 	}
 	fmt.Fprintln(j.out, "]}")
 	return j.out.Flush()
@@ -94,14 +97,6 @@ func (j jsonLines) barriers(file *File) {
 		out := barrierJSON(b)
 		out.jsonExplanation = explained[b.Sync]
 		j.element(i, marshal(out))
-	}
-}
-
-func (j jsonLines) changes(all iter.Seq[rewrite.Change]) {
-	i := 0
-	for c := range all {
-		j.element(i, marshal(changeJSON(c)))
-		i++
 	}
 }
 
