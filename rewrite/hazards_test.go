@@ -196,6 +196,28 @@ func TestPruneKeepsWhatRegroupsOrTimes(t *testing.T) {
 	})
 }
 
+func TestPruneKeepsWhatAnOldBarrierMeant(t *testing.T) {
+	const body = "a[t] = t; data[t] = t; controlBarrier(2, 1, 0, 0);" + storage + "data[64 + t] = a[63 - t] + data[63 - t];"
+	expect(t, compile(t, legacy, body), rewrite.Options{Prune: true}, "2/2/264 2/1/72", "")
+}
+
+func TestSampledAliasIsARead(t *testing.T) {
+	shader := func(decoration string) []byte {
+		return judge.Compile(t, "comp", `#version 450
+			#extension GL_EXT_spirv_intrinsics : require
+			layout(local_size_x = 64) in;
+			layout(binding = 0) `+decoration+` buffer Words { uint words[]; };
+			layout(binding = 1) `+decoration+` uniform usamplerBuffer view;
+			void main() {
+				uint t = gl_LocalInvocationIndex, x = texelFetch(view, int(63 - t)).x;
+				barrier();
+				words[t] = x;
+			}`)
+	}
+	expect(t, shader("spirv_decorate(20)"), nativePrune, "2/2/264", "")
+	expect(t, shader(""), nativePrune, "", "")
+}
+
 func TestFixRacesMendsThousandsOfBarriers(t *testing.T) {
 	const count = 3000
 	for _, weak := range []string{"controlBarrier(2, 2, 64, 8);", "controlBarrier(3, 3, 256, 8);"} {

@@ -99,6 +99,9 @@ func Pure(in spirv.Inst) bool {
 			grammar.OpUntypedArrayLengthKHR, grammar.OpPtrEqual, grammar.OpPtrNotEqual, grammar.OpPtrDiff:
 			return true
 		}
+		if op.Class() == grammar.ClassReserved && BaseArg(op) == 0 { // Vendors add dot products faster than the grammar sorts them.
+			return op.HasType() && strings.Contains(op.String(), "Dot") && !hasPointerOperand(in)
+		}
 		return BaseArg(op) != 0
 	}
 }
@@ -151,6 +154,8 @@ func (t *Table) Append(list []Access, in spirv.Inst) []Access {
 	switch class := in.Op().Class(); {
 	case class == grammar.ClassAtomic:
 		return t.pointer(list, view.Atomic(in).Pointer(), Read|Write|Atomic)
+	case t.SamplesAlias(in):
+		return append(list, Access{Classes: spirv.ImageMemory, Mode: Read})
 	case Pure(in), class == grammar.ClassControlFlow, class == grammar.ClassBarrier,
 		class == grammar.ClassNonUniform:
 		return list
@@ -171,6 +176,12 @@ func (t *Table) Append(list []Access, in spirv.Inst) []Access {
 		return list
 	}
 	return append(list, anything)
+}
+
+// SamplesAlias reports whether an instruction that is otherwise [Pure] reads a
+// sampled image which may be another name for memory that is written.
+func (t *Table) SamplesAlias(in spirv.Inst) bool {
+	return t.p.Decorated().Is(program.Aliased) && readsTexels(in.Op()) && Pure(in)
 }
 
 func memoryOperand(mask grammar.MemoryAccess) Mode {

@@ -39,11 +39,8 @@ func (p *Plan) cure(d *draft, race races.Race) (to order.Sync, ok bool) {
 	to = p.meant(d).Join(needs)
 	// A subgroup barrier that parts two invocations of one subgroup may stay one.
 	if race.Fault == races.SubgroupOnly && d.promotable() {
-		if _, err := p.promotion(d, d.Sync); err != nil {
-			return to, false
-		}
 		var err error
-		if to, err = p.avoidQueueFamily(d, promoted(to)); err != nil {
+		if to, err = p.promotion(d, to); err != nil {
 			return to, false
 		}
 	}

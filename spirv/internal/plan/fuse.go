@@ -78,6 +78,8 @@ func (g *gap) extend(p *Plan, first, end spirv.Index) {
 		case cfg.IsTerminator(op):
 			g.leavesBlock = true
 			return
+		case table.SamplesAlias(in):
+			g.touched |= spirv.ImageMemory
 		case memory.Pure(in):
 		case op == grammar.OpControlBarrier, op == grammar.OpMemoryBarrier: // one that has been removed
 		case op == grammar.OpLoad, op == grammar.OpStore, op == grammar.OpCopyMemory,
