@@ -28,9 +28,10 @@ type Options struct {
 	// AllowWeaken lets the WGSL profile narrow a memory scope even where
 	// workgroups may rely on it. It is the one way to lose an ordering.
 	AllowWeaken bool
-	// FixRaces strengthens the barriers that running the shader, with Run, shows to be too weak.
+	// FixRaces strengthens the barriers that running the shader shows to be too weak.
 	FixRaces bool
-	Run      barrier.RunOptions
+	// Run, unless it says nothing, takes the place of the analysis's own settings.
+	Run barrier.RunOptions
 }
 
 // Result is a rewritten module and the account of it. Locations are in the
@@ -42,6 +43,8 @@ type Result struct {
 	// Changed counts the barriers that were changed or removed.
 	Changed  int
 	Refusals []Refusal
+	// ReliedOn holds the settings without which the changes may not be sound.
+	ReliedOn barrier.RunOptions
 
 	work *work
 }
@@ -116,6 +119,9 @@ func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 		return Result{}, err
 	}
 	a = a.With(opts.Run)
+	if err := a.Unsuited(); err != nil {
+		return Result{}, err
+	}
 	w := &work{log: newLog(a), analysis: a, revision: edit.Revision{Module: a.Module()}, opts: opts}
 	passes := barrier.Passes{
 		Prune: opts.Prune, Promote: opts.Promote, AllowWeaken: opts.AllowWeaken, FixRaces: opts.FixRaces,
@@ -129,7 +135,7 @@ func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 	if result.Changed == 0 { // The rounds may have undone each other.
 		w.analysis, w.revision = a, edit.Revision{Module: a.Module()}
 	}
-	result.Module, result.work = w.revision.Module, w
+	result.Module, result.ReliedOn, result.work = w.revision.Module, w.reliedOn, w
 	return result, nil
 }
 
@@ -139,6 +145,13 @@ type work struct {
 	opts     Options
 	revision edit.Revision
 	analysis *barrier.Analysis // of the revision
+	reliedOn barrier.RunOptions
+}
+
+func (w *work) noteReliance() {
+	if relied := w.analysis.ReliedOn(); relied.Flags() != nil {
+		w.reliedOn = relied
+	}
 }
 
 // carryOut makes a round's changes, and returns the new analysis, or nil if there are none.
@@ -157,6 +170,7 @@ func (w *work) carryOut(round *barrier.Plan) (*barrier.Analysis, error) {
 		return nil, nil
 	}
 	w.addRound(round)
+	w.noteReliance()
 	var err error
 	if w.revision, err = editor.Finish(); err != nil {
 		return nil, fmt.Errorf("the rewritten module cannot be encoded: %s", err.Error())

@@ -13,23 +13,30 @@ import (
 //
 //	Spec          map[string]int64    spec, by an id in decimal or a name
 //	SpecFloat     map[string]float64  spec, likewise
+//	LocalSize     [3]uint32           local-size
 //	SubgroupSize  uint32              subgroup-size
 //	Inputs        map[string]int64    input
+//	Assume        []string            assume
 //	Workgroup     *[3]uint32          workgroup
 //	Uniforms      *int64              uniforms
-//	BufferPattern string              buffers, for index or random
-//	BufferValue   *int64              buffers, for a number
+//	BufferPattern string              buffers: index, random, half or few
+//	BufferValue   *int64              buffers: the number
+//	Backwards     bool                schedule
 //	Steps         int64               steps
 type RunOptions settings.Options
 
-// Set pins one input, by the name and the value of its flag:
+// Set takes one setting, by the name and the value of its flag. It changes
+// nothing if the setting is wrong, or contradicts another.
 //
 //	spec           ID=VALUE    a specialization constant
+//	local-size     X[,Y[,Z]]   the workgroup's size, whatever the module says
 //	subgroup-size  N           a power of two up to 128
-//	workgroup      X[,Y[,Z]]   which workgroup runs
 //	input          NAME=N      a push constant or another uniform scalar
-//	uniforms       N           all the others
-//	buffers        FILL        index, random or a number
+//	assume         EXPR        a fact about those, in C's syntax
+//	workgroup      X[,Y[,Z]]   which workgroup runs
+//	uniforms       N           the scalars that a run is not given by name
+//	buffers        FILL        index, random, N, half:N or few:N
+//	schedule       ORDER       forwards or backwards
 //	steps          N           the most that one run may take
 func (o *RunOptions) Set(name, value string) error {
 	return (*settings.Options)(o).Set(name, value)
@@ -55,6 +62,19 @@ func (a *Analysis) Applied() RunOptions {
 	}
 	return RunOptions(a.facts().Pipeline().Applied.Clone())
 }
+
+// Unsuited returns why the analysis's settings cannot hold of its module, or
+// nil. If they cannot, it goes on without any.
+func (a *Analysis) Unsuited() error {
+	if given := a.facts().Settings(); given.Flags() == nil || a.facts().Analyzable() != nil {
+		return nil
+	}
+	return a.facts().Pipeline().Err
+}
+
+// ReliedOn returns the settings on which what has been proved of the module so
+// far may rest. It says nothing if the proofs hold whatever the settings.
+func (a *Analysis) ReliedOn() RunOptions { return RunOptions(a.facts().ReliedOn().Clone()) }
 
 // Setting is something in a module that the user can set.
 type Setting struct {

@@ -15,7 +15,8 @@ const (
 	NotAnalyzed Uniformity = iota
 	// Uniform: all invocations reach it, equally often.
 	Uniform
-	// Unproven: reaching it depends on memory that may change while it is read.
+	// Unproven: reaching it depends on memory that may change while it is read,
+	// or on a branch that nothing proves uniform and no run has split.
 	Unproven
 	// Divergent: reaching it depends on which invocation is running.
 	Divergent

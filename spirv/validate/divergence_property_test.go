@@ -26,7 +26,7 @@ func generatedSample(t *testing.T, population programs.Population) []*programs.P
 	for seed := range sample {
 		sample[seed] = programs.Generate(population, uint64(seed))
 	}
-	for _, feature := range programs.Features() {
+	for _, feature := range population.Features() {
 		have := 0
 		for _, p := range sample {
 			if p.Features[feature] {
@@ -55,7 +55,7 @@ func checkGenerated(t *testing.T, sample []*programs.Program, visit func(p *prog
 }
 
 func TestGeneratedDivergenceIsReported(t *testing.T) {
-	for _, population := range []programs.Population{programs.Sabotaged, programs.Free} {
+	for _, population := range []programs.Population{programs.Sabotaged, programs.Free, programs.Twinned} {
 		t.Run(string(population), func(t *testing.T) {
 			t.Parallel()
 			sample := generatedSample(t, population)
@@ -65,36 +65,49 @@ func TestGeneratedDivergenceIsReported(t *testing.T) {
 			if len(sample)*3 < total {
 				t.Error("want at least a third to diverge")
 			}
+			witnessed := map[string]int{}
 			checkGenerated(t, sample, func(p *programs.Program, build string, found []validate.Finding) {
-				if !slices.ContainsFunc(found, func(f validate.Finding) bool { return f.Rule == "barrier-divergent" }) {
-					t.Errorf("seed %d diverges, but its %s build got only %+v\n%s", p.Seed, build, found, p.GLSL())
+				found = slices.DeleteFunc(found, func(f validate.Finding) bool { return f.Rule != "barrier-divergent" })
+				if len(found) == 0 {
+					t.Errorf("seed %d diverges, but its %s build gets no error\n%s", p.Seed, build, p.GLSL())
+				}
+				if slices.ContainsFunc(found, func(f validate.Finding) bool { return f.Witness != nil }) {
+					witnessed[build]++
 				}
 			})
+			t.Logf("with a witness: %v", witnessed)
+			if min(witnessed["plain"], witnessed["optimised"])*10 < 9*len(sample) {
+				t.Error("want nine in ten to have a witness")
+			}
 		})
 	}
 }
 
 func TestGeneratedUniformityIsRarelyDoubted(t *testing.T) {
-	t.Parallel()
-	sample := generatedSample(t, programs.Uniform)
-	for _, p := range sample {
-		if p.Diverges {
-			t.Fatalf("the generator is at fault: seed %d diverges\n%s", p.Seed, p.GLSL())
-		}
-	}
-	alarms := map[string][]uint64{}
-	checkGenerated(t, sample, func(p *programs.Program, build string, found []validate.Finding) {
-		if slices.ContainsFunc(found, func(f validate.Finding) bool {
-			return f.Rule == "barrier-divergent" || f.Rule == "barrier-unproven" || f.Rule == "not-analyzed"
-		}) {
-			alarms[build] = append(alarms[build], p.Seed)
-		}
-	})
-	for build, percent := range map[string]int{"plain": 5, "optimised": 10} {
-		seeds := alarms[build]
-		t.Logf("%s: false alarms on %d of %d programs, seeds %v", build, len(seeds), len(sample), seeds)
-		if len(seeds)*100 > percent*len(sample) {
-			t.Errorf("%s: want at most %d%%; the first is\n%s", build, percent, sample[seeds[0]].GLSL())
-		}
+	for _, population := range []programs.Population{programs.Uniform, programs.Reckoned} {
+		t.Run(string(population), func(t *testing.T) {
+			t.Parallel()
+			sample := generatedSample(t, population)
+			for _, p := range sample {
+				if p.Diverges {
+					t.Fatalf("the generator is at fault: seed %d diverges\n%s", p.Seed, p.GLSL())
+				}
+			}
+			alarms := map[string][]uint64{}
+			checkGenerated(t, sample, func(p *programs.Program, build string, found []validate.Finding) {
+				if slices.ContainsFunc(found, func(f validate.Finding) bool { return f.Witness != nil }) {
+					t.Errorf("seed %d cannot diverge, but its %s build has a witness\n%s", p.Seed, build, p.GLSL())
+				}
+				if slices.ContainsFunc(found, func(f validate.Finding) bool { return f.Severity > validate.SeverityNote }) {
+					alarms[build] = append(alarms[build], p.Seed)
+				}
+			})
+			for build, seeds := range alarms {
+				t.Logf("%s: false alarms on %d of %d programs, seeds %v", build, len(seeds), len(sample), seeds)
+				if len(seeds)*100 > len(sample) {
+					t.Errorf("%s: want at most 1%%; the first is\n%s", build, sample[seeds[0]].GLSL())
+				}
+			}
+		})
 	}
 }

@@ -44,6 +44,9 @@ type Finding struct {
 	Help    string // the usual cure, if there is one
 	// Witness is set for what was seen in a run.
 	Witness *Witness
+	// Cause is the offset of the branch that keeps invocations from the
+	// instruction, or 0. Findings of one rule with the same cause have one cure.
+	Cause int
 	// Overflow marks the finding that stands for all those of its rule that are
 	// left out, because the module has too many.
 	Overflow bool

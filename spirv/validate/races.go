@@ -2,15 +2,12 @@ package validate
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
 var nothingRun races.Result
@@ -73,6 +70,9 @@ func (c *checker) curedBy(race races.Race, plain, fixed plan.Outcome) string {
 	case race.Fault == races.PrivateAccess:
 		return "declare the variable coherent or nonprivate, so that its accesses are NonPrivate"
 	case plain.Refusal == nil && plain.After.Covers(needed):
+		if c.opts.Profile == barrier.Native {
+			return "rewrite --profile portable makes it " + plain.After.Describe() + ", which does"
+		}
 		return "rewrite makes it " + plain.After.Describe() + ", which does"
 	case !fixed.After.Covers(needed):
 		return c.strengthened(plain.Before, race.Needs).Describe() +
@@ -183,49 +183,6 @@ func (c *checker) whereABarrierBelongs(race races.Race) string {
 	}
 	cure := c.strengthened(order.Sync{}, race.Needs)
 	return fmt.Sprintf("a barrier belongs between %s and %s%s, where all invocations reach it; %s would do", name(first), name(second), again, cure.Describe())
-}
-
-// confirm adds to a finding of uniformity what a run saw at its barrier.
-func (c *checker) confirm(at spirv.Index, f *Finding) {
-	d, seen := c.ran().Divergences[at]
-	if !seen {
-		return
-	}
-	where, fate := at, "has ended"
-	if d.Elsewhere == at {
-		fate = "is at it in another iteration or call"
-	} else if d.Elsewhere != 0 {
-		where, fate = d.Elsewhere, "waits at this other barrier"
-	}
-	f.Witness = &Witness{Invocations: [2][3]uint32{d.Arrives, d.Missing}, Flags: d.Used.Flags()}
-	f.Notes = append(f.Notes, Note{
-		c.locate(c.offset(where)), "confirmed by a run: " + invocation(d.Arrives) + " arrives, and " + invocation(d.Missing) + " " + fate,
-	})
-}
-
-// divergentInRun reports a barrier that a run saw diverge although the analysis
-// of uniformity passed it. That takes a broken assumption, such as a read-only
-// buffer that is written under another name.
-func divergentInRun(c *checker) {
-	seen := c.ran().Divergences
-	if len(seen) == 0 {
-		return
-	}
-	reported, static := map[spirv.Index]bool{}, c.facts.Uniformity()
-	for i, verdict := range static.Verdicts {
-		reported[static.Sites[i]] = verdict == uniform.Divergent || verdict == uniform.Unproven || verdict == uniform.NotAnalyzed
-	}
-	for _, at := range slices.Sorted(maps.Keys(seen)) {
-		// Those who skip a barrier wait at the next, which is not at fault.
-		if reported[at] || reported[seen[at].Elsewhere] {
-			continue
-		}
-		reported[at] = true
-		f := Finding{Message: "only some invocations reach this barrier in a run"}
-		if c.confirm(at, &f); !c.report(c.offset(at), f) {
-			return
-		}
-	}
 }
 
 // notRun reports where the search for races is incomplete.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/divergence"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
@@ -26,10 +27,12 @@ import (
 // barrier.Analysis is this same type under another name.
 type Cache struct {
 	*common
-	settings settings.Options
-	pipeline *pipeline.Pipeline
-	uniform  *uniform.Result
-	races    *races.Result
+	settings  settings.Options
+	pipeline  *pipeline.Pipeline
+	proof     *divergence.Proof
+	confirmed *divergence.Result
+	races     *races.Result
+	relied    bool // on the settings
 }
 
 // common holds what no setting changes.
@@ -171,13 +174,49 @@ func (c *Cache) Invalid() (first structure.Problem, invalid bool) {
 	return first, false
 }
 
-// Uniformity returns whether the whole workgroup reaches each instruction at
-// which it has to meet. The module must be [Cache.Analyzable].
-func (c *Cache) Uniformity() *uniform.Result {
-	if c.uniform == nil {
-		c.uniform = c.AskUniform(uniform.Reached, uniform.Rendezvous(c.Program()))
+// Uniformity returns whether the whole workgroup is proved to reach each
+// instruction at which it has to meet. The module must be [Cache.Analyzable].
+func (c *Cache) Uniformity() *divergence.Proof {
+	if c.proof == nil {
+		c.proof = c.Prove(uniform.Rendezvous(c.Program(), c.Pipeline().Constants))
 	}
-	return c.uniform
+	return c.proof
+}
+
+// Prove asks the same of any other instructions, and keeps nothing.
+func (c *Cache) Prove(sites []spirv.Index) *divergence.Proof {
+	proof := divergence.Prove(c.Inputs(), c.Pipeline(), sites)
+	c.relied = c.relied || proof.ByValues || proof.ClearedByGraph() && c.Pipeline().Narrows()
+	return proof
+}
+
+// Divergence adds to [Cache.Uniformity] what runs show.
+func (c *Cache) Divergence() *divergence.Result {
+	if c.confirmed == nil {
+		c.confirmed = c.Uniformity().Confirm()
+	}
+	return c.confirmed
+}
+
+// ReliedOn returns the settings on which anything that has been proved so far may rest.
+func (c *Cache) ReliedOn() settings.Options {
+	if !c.relied {
+		return settings.Options{}
+	}
+	return c.Pipeline().Applied
+}
+
+// Widened returns the cache of a module that declares workgroups of one
+// invocation, with another size. It is nil for any other, and if the user has given a size.
+func (c *Cache) Widened(size [3]uint32) *Cache {
+	entries := uniform.WorkgroupEntries(c.Program())
+	wide := func(entry program.Entry) bool { return !c.Pipeline().DeclaresOne(entry) }
+	if entries == nil || slices.ContainsFunc(entries, wide) {
+		return nil
+	}
+	opts := c.settings
+	opts.LocalSize = size
+	return &Cache{common: c.common, settings: opts}
 }
 
 // BarrierVerdict returns whether the whole workgroup reaches a barrier or a fence of any module.
@@ -191,7 +230,7 @@ func (c *Cache) BarrierVerdict(in spirv.Inst) uniform.Verdict {
 	case !uniform.InWorkgroups(c.Program(), c.Program().FuncAt(in.Index())):
 		return uniform.Exempt
 	}
-	return c.Uniformity().At(in.Index())
+	return c.Divergence().Verdict(in.Index())
 }
 
 // AskUniform answers any other question of uniformity, and keeps nothing.

@@ -241,7 +241,7 @@ func (c *Constants) component(o view.Operation, i int64) Constant {
 	if o.Op == grammar.OpBitcast && from.Bits == to.Bits {
 		return operand(0)
 	}
-	if fn == nil || from.Bits == 0 || to.Bits == 0 {
+	if fn == nil || from.Bits == 0 || to.Bits == 0 || from.Kind == types.OtherFloat || to.Kind == types.OtherFloat {
 		return unknown(o.Inst)
 	}
 	x, y := operand(0), operand(1)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/x448/float16"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 )
 
@@ -65,10 +67,13 @@ func (o *Operands) field(offset, count uint64) uint64 {
 	return (1<<count - 1) << offset
 }
 
-// Float reads a float. Only those of 32 and 64 bits are modelled.
+// Float reads a float.
 func (o *Operands) Float(x uint64) float64 {
-	if o.Width == 64 {
+	switch o.Width {
+	case 64:
 		return math.Float64frombits(x)
+	case 16:
+		return float64(float16.Frombits(uint16(x)).Float32())
 	}
 	o.Undefined = o.Undefined || o.Width != 32
 	return float64(math.Float32frombits(uint32(x)))
@@ -79,8 +84,11 @@ func (o *Operands) fy() float64 { return o.Float(o.Y) }
 
 // FromFloat returns a result as a float.
 func (o *Operands) FromFloat(f float64) uint64 {
-	if o.Out == 64 {
+	switch o.Out {
+	case 64:
 		return math.Float64bits(f)
+	case 16:
+		return uint64(float16.Fromfloat32(float32(f)).Bits())
 	}
 	o.Undefined = o.Undefined || o.Out != 32
 	return uint64(math.Float32bits(float32(f)))

@@ -39,7 +39,10 @@ func (c *compiler) atomic(in spirv.Inst) bool {
 		p, value, stores := inv.regs[target], inv.regs[operand], combine != nil
 		if dst != 0 {
 			old := r.read(inv, reading, p, l)
-			old.taint |= FromID // each gets another result
+			old.taint |= FromID | FromSchedule // each gets another result
+			if o := r.object(Address(p.bits)); o != nil && o.class&memory.DeviceMemory != 0 {
+				old.taint |= FromOthers
+			}
 			inv.regs[dst] = old
 			if expected := inv.regs[comparator]; compares && (old.taint|expected.taint)&Unknown != 0 {
 				value = value.with(old).with(expected)

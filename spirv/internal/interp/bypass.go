@@ -7,6 +7,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 )
 
 // bypass returns how to get past a selection whose condition is unknown, or
@@ -24,12 +25,15 @@ func (c *compiler) bypass(header cfg.BlockID) func(*Run, *invocation) {
 			continue
 		}
 		b := &c.g.Blocks[work[0]]
-		if length += int(b.Last-b.Label) + len(c.g.Succs(work[0])); length > longest {
+		length += int(b.Last-b.Label)/4 + len(c.g.Succs(work[0]))
+		if length > longest {
 			return nil
 		}
 		seen[work[0]], work = true, append(work, c.g.Succs(work[0])...)
 		for in := range c.p.Range(b.Label+1, b.Last) {
 			switch op := in.Op(); {
+			case c.slice.Need(in.Index()) == slice.None:
+				continue
 			case memory.Pure(in), op.Class() == grammar.ClassControlFlow:
 			case op == grammar.OpLoad && !slices.ContainsFunc(c.table.Append(nil, in), func(a memory.Access) bool { return !a.Mode.Is(memory.ReadOnly) }):
 			case op == grammar.OpStore && c.variableOf(in.Def(0))[1] != 0:

@@ -8,7 +8,9 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
@@ -21,6 +23,7 @@ const (
 	maxBytes  = 104 << 20
 	slotBytes = 16
 	maxSlots  = 88 << 20 / slotBytes // in the registers of all invocations
+	opSlots   = 16                   // about what an operation takes, with what a run keeps for it
 	maxWork   = 1 << 20              // of compiling, beyond what is in proportion to the module
 )
 
@@ -70,8 +73,7 @@ type op struct {
 // Shader is an entry point that is ready to run, with its specialization
 // constants fixed. It is for one goroutine.
 type Shader struct {
-	// Size is the workgroup's.
-	Size [3]uint32
+	pipeline.Workgroup
 	// Subgroups is set if what it does may depend on the subgroup size.
 	Subgroups bool
 	// Barriers lists the control barriers in its call tree.
@@ -83,6 +85,7 @@ type Shader struct {
 
 	p        *program.Program
 	g        *cfg.Graph
+	pipeline *pipeline.Pipeline
 	code     []op
 	edges    []edge
 	starts   map[program.FuncID]address
@@ -107,6 +110,8 @@ type compiler struct {
 	*Shader
 	table     *memory.Table
 	constants *fold.Constants
+	slice     *slice.Slice
+	stage     grammar.ExecutionModel
 	failure   *Obstacle
 	visited   int64 // instructions of functions
 
@@ -120,22 +125,23 @@ type compiler struct {
 	flow
 }
 
-// Compile prepares an entry point of a sound module without recursion. Its
-// error is an [*Obstacle].
-func Compile(p *program.Program, g *cfg.Graph, table *memory.Table, constants *fold.Constants, entry program.Entry) (*Shader, error) {
+// Compile prepares an entry point of a sound module without recursion. What its
+// slice lacks is not run. Its error is an [*Obstacle].
+func Compile(source slice.Shader) (*Shader, error) {
+	p, entry := source.Program, source.Entry
 	c := &compiler{
 		Shader: &Shader{
-			p: p, g: g, entry: entry.Func, starts: map[program.FuncID]address{},
+			p: p, g: source.Graph, pipeline: source.Pipeline, entry: entry.Func, starts: map[program.FuncID]address{},
 			template: make([]slot, 1), objects: make([]*object, 1), cellShift: 2, objectOf: map[spirv.ID]*object{},
 		},
-		table: table, constants: constants,
+		table: source.Memory, constants: source.Pipeline.Constants, slice: source.Slice, stage: entry.Stage,
 		leafLists: map[*types.Shape][]leaf{}, registers: map[spirv.Index]register{},
 		pointees: map[spirv.Index]*types.Shape{}, variables: map[spirv.Index]register{},
 	}
+	c.findSize(entry)
 	for in := range p.Range(0, p.Globals) {
 		c.declare(in)
 	}
-	c.findSize(entry)
 	c.need(entry.Func)
 	for i := 0; i < len(c.pending) && c.failure == nil; i++ {
 		c.function(c.pending[i])
@@ -146,37 +152,20 @@ func Compile(p *program.Program, g *cfg.Graph, table *memory.Table, constants *f
 		}
 	}
 	c.sumUpSites()
-	if c.failure == nil && len(c.template)*c.Invocations() > maxSlots {
-		c.fail(entry.At, "its %d invocations have %d scalars of values and private variables each, which is too many to run", c.Invocations(), len(c.template))
-	}
-	if c.Cost += 16 * (int64(p.Globals) + max(c.visited, int64(len(c.code)))); c.failure != nil {
+	c.Cost += 4*int64(p.Globals) + 16*max(c.visited, int64(len(c.code)))
+	if c.failure != nil {
 		return c.Shader, c.failure
 	}
 	return c.Shader, nil
 }
 
-// Invocations returns how many a workgroup has.
-func (s *Shader) Invocations() int { return int(s.Size[0] * s.Size[1] * s.Size[2]) }
-
-// LocalID returns an invocation's LocalInvocationId.
-func (s *Shader) LocalID(invocation int) [3]uint32 {
-	i := uint32(invocation)
-	return [3]uint32{i % s.Size[0], i / s.Size[0] % s.Size[1], i / s.Size[0] / s.Size[1]}
-}
-
 func (c *compiler) findSize(entry program.Entry) {
-	total := uint64(1)
-	for axis, extent := range c.constants.WorkgroupSize(entry.Func) {
-		total *= uint64(extent.Size)
-		if total == 0 {
-			c.fail(entry.At, "its workgroup size is not known")
-			return
-		}
-		if total > maxInvocations {
-			c.fail(entry.At, "its workgroup has more than %d invocations", maxInvocations)
-			return
-		}
-		c.Size[axis] = extent.Size
+	c.Workgroup, _ = c.pipeline.Workgroup(entry)
+	switch n := c.Invocations(); {
+	case n == 0:
+		c.fail(entry.At, "its workgroup size is not known")
+	case n > maxInvocations:
+		c.fail(entry.At, "its workgroup has more than %d invocations", maxInvocations)
 	}
 }
 
@@ -201,6 +190,9 @@ func (c *compiler) spend(work int64) bool {
 // allocate returns new registers, which hold a value that nothing has set.
 // Once compiling has failed they are not really there, and no code is run.
 func (c *compiler) allocate(slots int64, origin spirv.Index) register {
+	if n := int64(c.Invocations()); (int64(len(c.template))+slots)*n+int64(len(c.code))*opSlots > maxSlots {
+		c.fail(c.p.Functions[c.entry].First, "the values and private variables of its %d invocations are too large to run", n)
+	}
 	if !c.spend(slots) {
 		return 0
 	}
@@ -240,12 +232,12 @@ func (c *compiler) move(dst, src register, n int64) {
 func (c *compiler) instruction(in spirv.Inst) {
 	switch op := in.Op(); {
 	case op == grammar.OpSelectionMerge, op == grammar.OpLoopMerge, op == grammar.OpNop, op == grammar.OpUndef,
-		op == grammar.OpSetMeshOutputsEXT, op.Class() == grammar.ClassDebug, in.NonSemantic():
+		op.Class() == grammar.ClassDebug, in.NonSemantic():
 	case op == grammar.OpFunctionCall:
 		c.call(in)
 	case op == grammar.OpControlBarrier || op == grammar.OpMemoryBarrier:
 		c.barrier(in)
-	case c.pointer(in), c.cooperative(in), c.image(in), c.subgroup(in):
+	case c.cooperative(in), c.pointer(in), c.image(in), c.subgroup(in):
 	case op.HasType() && c.value(in):
 	default:
 		c.unmodelled(in)
@@ -256,9 +248,10 @@ func (c *compiler) instruction(in spirv.Inst) {
 // and makes unknown whatever it may write.
 func (c *compiler) unmodelled(in spirv.Inst) {
 	if memory.Pure(in) {
+		c.passTaints(in)
 		return
 	}
-	if in.Op().Class() == grammar.ClassBarrier || len(c.table.Append(nil, in)) > 0 {
+	if in.Op().Class() == grammar.ClassBarrier || len(c.table.AppendOwn(nil, in)) > 0 {
 		obstacle := Obstacle{At: in.Index(), Reason: in.Op().String() + " is not modelled"}
 		c.closure(in, 1, func(r *Run, inv *invocation) { r.halt(inv, obstacle) })
 		return
@@ -269,4 +262,30 @@ func (c *compiler) unmodelled(in spirv.Inst) {
 			c.closure(in, 1, func(r *Run, inv *invocation) { spoil(r, inv, unknown(in.Index())) })
 		}
 	}
+}
+
+// passTaints makes a result that is not modelled come from all that its operands do.
+func (c *compiler) passTaints(in spirv.Inst) {
+	const most = 16
+	if !in.Op().HasType() || c.slots(in) > most {
+		return
+	}
+	var from []register
+	for o := range in.Operands() {
+		if def := in.Def(o.Arg); o.Kind == grammar.KindIdRef && def.Op().HasType() && len(from) < most {
+			for k := range register(min(c.slots(def), most)) {
+				from = append(from, c.register(def)+k)
+			}
+		}
+	}
+	dst, n := c.register(in), register(c.slots(in))
+	c.closure(in, int64(len(from)), func(_ *Run, inv *invocation) {
+		result := unknown(in.Index())
+		for _, operand := range from {
+			result.taint |= inv.regs[operand].taint &^ misses
+		}
+		for k := range n {
+			inv.regs[dst+k] = result
+		}
+	})
 }

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"math/bits"
+
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 )
@@ -15,6 +17,8 @@ const (
 	onceRound = iota // at a loop's header
 	twiceRound
 	accessed
+	parted // at a branch
+	tested // likewise: its condition has come from something that differs between invocations
 	marksPerAddress
 )
 
@@ -122,9 +126,58 @@ func (c *compiler) addLoops(blocks cfg.Function, starts map[cfg.BlockID]address)
 		}
 	}
 	for _, id := range blocks.Order {
-		if block := &c.g.Blocks[id]; block.Continue != cfg.NoBlock {
+		if block := &c.g.Blocks[id]; block.Continue != cfg.NoBlock && !c.slice.Skips(block.Heads) {
 			shares := sharing[starts[block.Merge]-first] > sharing[starts[id]-first]
 			c.loops = append(c.loops, loop{block.Last, starts[id], exits[block.Heads], shares})
 		}
 	}
+}
+
+// noteWay marks a branch if another invocation has left the same instance of it for another block.
+func (r *Run) noteWay(inv *invocation, to cfg.BlockID, condition Taint) {
+	if condition&FromID != 0 {
+		r.Taken[r.mark(inv.pc-1, tested)] = true
+	}
+	mark := r.mark(inv.pc-1, parted)
+	// One workgroup cannot show what another may do between two invocations' reads.
+	if r.Taken[mark] || condition&FromOthers != 0 {
+		r.Taken[mark] = true
+		return
+	}
+	// Two instances with one hash can only make a branch look worse.
+	const mixer = 0x9E3779B97F4A7C15
+	instance := uint64(inv.pc)
+	for _, l := range inv.nest {
+		instance = bits.RotateLeft64(instance*mixer, 29) ^ uint64(l.pc)<<32 ^ uint64(l.iteration)
+	}
+	r.Steps += int64(2 + len(inv.nest)/2)
+	if first, known := r.ways[instance]; known {
+		r.Taken[mark] = first != to
+	} else {
+		r.ways[instance] = to
+		r.Bytes += markBytes
+	}
+}
+
+// Partings sorts the branches by what runs with [Config.Partings] did at them.
+// They took those of never more than one way, and always all together, even
+// when the condition was computed from what differs between invocations.
+func (s *Shader) Partings(c Coverage) (never, did []spirv.Index) {
+	for pc, o := range s.code {
+		if c == nil || o.code != opBranch && o.code != opSwitch {
+			continue
+		}
+		targets := map[cfg.BlockID]bool{}
+		for way := o.edge; way < o.edge+o.n; way++ {
+			if c[way] {
+				targets[s.edges[way].block] = true
+			}
+		}
+		if c[s.mark(address(pc), parted)] {
+			did = append(did, o.at)
+		} else if len(targets) > 1 && c[s.mark(address(pc), tested)] {
+			never = append(never, o.at)
+		}
+	}
+	return never, did
 }

@@ -19,7 +19,7 @@ func (r *Run) execute(inv *invocation, limit int64) {
 		case opAssign:
 			for k := range register(o.n) {
 				regs[o.dst+k] = regs[o.a+k]
-				regs[o.dst+k].taint |= inv.control & Guarded
+				regs[o.dst+k].taint |= inv.control
 			}
 		case opForget:
 			for k := range register(o.n) {
@@ -93,6 +93,7 @@ func (r *Run) branch(inv *invocation, o *op) {
 		inv.regs[o.dst].taint = inv.control
 	}
 	if condition.taint&Unknown != 0 {
+		r.Taken[r.mark(inv.pc-1, parted)] = r.config.Partings
 		if o.closure != nil {
 			o.closure(r, inv)
 		} else {
@@ -113,6 +114,10 @@ func (r *Run) branch(inv *invocation, o *op) {
 		}
 	}
 	r.cover(int(way))
+	if r.config.Partings {
+		inv.control |= condition.taint & FromID
+		r.noteWay(inv, r.edges[way].block, condition.taint)
+	}
 	r.follow(inv, way)
 }
 
@@ -122,7 +127,7 @@ func (r *Run) follow(inv *invocation, way int32) {
 	for _, m := range e.phis {
 		for k := range m.n {
 			inv.regs[m.dst+k] = inv.regs[m.src+k]
-			inv.regs[m.dst+k].taint |= inv.control & Guarded
+			inv.regs[m.dst+k].taint |= inv.control
 		}
 		r.Steps += int64(m.n)
 	}

@@ -1,14 +1,13 @@
 package interp
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // edge is a branch's way to one block.
@@ -34,11 +33,8 @@ type flow struct {
 	guards  map[cfg.ConstructID]register
 	inboxes map[spirv.Index]register
 	// moves holds the phi operands of each edge, by its two ends.
-	moves map[[2]cfg.BlockID][]phiMove
-	// outermost holds the outermost construct that anything inside a construct
-	// branches out of. It is NoConstruct for a return.
-	outermost map[cfg.ConstructID]cfg.ConstructID
-	results   map[program.FuncID]register
+	moves   map[[2]cfg.BlockID][]phiMove
+	results map[program.FuncID]register
 }
 
 func (c *compiler) need(f program.FuncID) {
@@ -59,31 +55,19 @@ func (c *compiler) function(f program.FuncID) {
 		c.fail(c.p.Functions[f].First, "function %s has unstructured control flow, or is in another module", c.p.FuncName(f))
 		return
 	}
-	c.visited += int64(c.p.Functions[f].End - c.p.Functions[f].First)
-	c.survey(blocks)
+	c.visited += int64(c.p.Functions[f].End-c.p.Functions[f].First) / 8
+	c.guards, c.inboxes = map[cfg.ConstructID]register{}, map[spirv.Index]register{}
+	c.moves = map[[2]cfg.BlockID][]phiMove{}
+	for _, id := range blocks.Order {
+		c.addPhis(id)
+	}
 	c.starts[f] = address(len(c.code))
 	firstEdge, starts := len(c.edges), map[cfg.BlockID]address{}
 	for _, id := range blocks.Order {
-		block := &c.g.Blocks[id]
 		starts[id] = address(len(c.code))
-		for in := range c.p.Range(block.Label+1, block.Last) {
-			switch {
-			case c.failure != nil:
-				return
-			case !block.Reachable():
-			case in.Op() == grammar.OpPhi:
-				c.move(c.register(in), c.inboxes[in.Index()], c.slots(in))
-			case in.Op() == grammar.OpVariable:
-				c.variable(in)
-				if span := c.variableOf(in); f != c.entry && !in.Def(3).Exists() {
-					// It does not keep its value from the call before.
-					c.emit(op{code: opForget, dst: span[0], n: int32(span[1] - span[0]), at: in.Index()})
-				}
-			default:
-				c.instruction(in)
-			}
+		if !c.slice.Skips(c.g.Blocks[id].Construct) || c.skipsFrom(id) {
+			c.block(id, f)
 		}
-		c.terminator(id, f)
 	}
 	for i := firstEdge; i < len(c.edges); i++ {
 		c.edges[i].target = starts[c.edges[i].block]
@@ -91,33 +75,43 @@ func (c *compiler) function(f program.FuncID) {
 	c.addLoops(blocks, starts)
 }
 
-// survey finds a function's phi operands, and which of its constructs can be escaped.
-func (c *compiler) survey(blocks cfg.Function) {
-	c.guards, c.inboxes = map[cfg.ConstructID]register{}, map[spirv.Index]register{}
-	c.moves, c.outermost = map[[2]cfg.BlockID][]phiMove{}, map[cfg.ConstructID]cfg.ConstructID{}
-	escape := func(from, to cfg.ConstructID) {
-		if known, ok := c.outermost[from]; !ok || to < known {
-			c.outermost[from] = to
+// skipsFrom reports whether a block is the header of a construct that is passed over, but that is itself reached.
+func (c *compiler) skipsFrom(id cfg.BlockID) bool {
+	heads := c.g.Blocks[id].Heads
+	return c.slice.Skips(heads) && !c.slice.Skips(c.g.Constructs[heads].Parent)
+}
+
+func (c *compiler) block(id cfg.BlockID, f program.FuncID) {
+	block := &c.g.Blocks[id]
+	for at := block.Label + 1; at < block.Last && block.Reachable() && c.failure == nil; at++ {
+		if c.slice.Need(at) == slice.None {
+			continue
+		}
+		switch in := c.p.Inst(at); in.Op() {
+		case grammar.OpPhi:
+			c.move(c.register(in), c.inboxes[at], c.slots(in))
+		case grammar.OpVariable:
+			c.variable(in)
+			if span := c.variableOf(in); f != c.entry && !view.Variable(in).Initializer().Exists() {
+				// It does not keep its value from the call before.
+				c.emit(op{code: opForget, dst: span[0], n: int32(span[1] - span[0]), at: at})
+			}
+		default:
+			c.instruction(in)
 		}
 	}
-	for _, id := range slices.Backward(blocks.Order) {
-		block, inside := &c.g.Blocks[id], c.g.Inside(id)
-		for in := range c.p.Range(block.Label+1, block.Last) {
-			if in.Op() == grammar.OpPhi {
-				c.addPhi(in, id)
-			}
-		}
-		if len(c.g.Succs(id)) == 0 && c.p.Inst(block.Last).Op() != grammar.OpUnreachable {
-			escape(inside, cfg.NoConstruct)
-		}
-		for _, to := range c.g.Succs(id) {
-			if exit := c.g.Exit(id, to); exit != cfg.Within {
-				escape(inside, cmp.Or(c.g.Blocks[to].Ends, c.g.Constructs[inside].Loop))
-			}
-		}
-		// A header comes before all of its construct, so here that is complete.
-		if to, ok := c.outermost[block.Heads]; ok && block.Heads != cfg.NoConstruct {
-			escape(c.g.Constructs[block.Heads].Parent, to)
+	if c.skipsFrom(id) {
+		c.emit(op{code: opJump, at: block.Last, edge: int32(len(c.edges))})
+		c.edges = append(c.edges, c.edgeInto(block.Merge))
+	} else if c.failure == nil {
+		c.terminator(id, f)
+	}
+}
+
+func (c *compiler) addPhis(id cfg.BlockID) {
+	for at := c.g.Blocks[id].Label + 1; at < c.g.Blocks[id].Last; at++ {
+		if c.slice.Need(at) != slice.None && c.p.Inst(at).Op() == grammar.OpPhi {
+			c.addPhi(c.p.Inst(at), id)
 		}
 	}
 }
@@ -132,12 +126,8 @@ func (c *compiler) addPhi(phi spirv.Inst, block cfg.BlockID) {
 	}
 }
 
-// sealed reports whether all who enter a construct come to its merge block.
-// Then being there says nothing of the conditions inside it.
-func (c *compiler) sealed(id cfg.ConstructID) bool {
-	to, ok := c.outermost[id]
-	return id != cfg.NoConstruct && (!ok || to >= id)
-}
+// sealed reports whether a construct is run, and all who enter it come to its merge block.
+func (c *compiler) sealed(id cfg.ConstructID) bool { return c.g.Sealed()[id] && !c.slice.Skips(id) }
 
 func (c *compiler) guard(id cfg.ConstructID) register {
 	if c.sealed(id) && c.guards[id] == 0 {
@@ -146,19 +136,23 @@ func (c *compiler) guard(id cfg.ConstructID) register {
 	return c.guards[id]
 }
 
+// edgeInto returns an edge to a block that is not a loop's back edge.
+func (c *compiler) edgeInto(to cfg.BlockID) edge {
+	target := &c.g.Blocks[to]
+	e := edge{block: to, restore: c.guard(target.Ends)}
+	if target.Continue != cfg.NoBlock && !c.slice.Skips(target.Heads) {
+		e.entersLoop, e.save = true, c.guard(target.Heads)
+	}
+	return e
+}
+
 func (c *compiler) addEdge(from cfg.BlockID, label spirv.Inst, literal uint64) {
 	to := c.g.BlockOf(label)
-	target, exit := &c.g.Blocks[to], c.g.Exit(from, to)
-	e := edge{
-		block: to, literal: literal, phis: c.moves[[2]cfg.BlockID{from, to}],
-		leavesLoop: exit == cfg.LoopBreak, repeatsLoop: exit == cfg.BackEdge,
+	e, exit := edge{block: to, repeatsLoop: true}, c.g.Exit(from, to)
+	if exit != cfg.BackEdge {
+		e = c.edgeInto(to)
 	}
-	if !e.repeatsLoop {
-		e.restore = c.guard(target.Ends)
-		if e.entersLoop = target.Continue != cfg.NoBlock; e.entersLoop {
-			e.save = c.guard(target.Heads)
-		}
-	}
+	e.literal, e.phis, e.leavesLoop = literal, c.moves[[2]cfg.BlockID{from, to}], exit == cfg.LoopBreak
 	c.edges = append(c.edges, e)
 }
 
@@ -185,12 +179,15 @@ func (c *compiler) terminator(id cfg.BlockID, f program.FuncID) {
 			}
 		}
 	case grammar.OpReturnValue:
-		c.copyPart(c.results[f], c.shape(c.p.Inst(c.p.Functions[f].First)), in.Def(0), nil)
+		if c.slice.Need(in.Index()) == slice.All {
+			c.copyPart(c.results[f], c.shape(c.p.Inst(c.p.Functions[f].First)), in.Def(0), nil)
+		}
 		fallthrough
 	case grammar.OpReturn:
 		c.emit(op{code: opReturn})
 		return
 	case grammar.OpEmitMeshTasksEXT:
+		c.gather(in)
 		c.closure(in, 1, func(_ *Run, inv *invocation) { inv.state = ended })
 		return
 	default:
@@ -213,13 +210,17 @@ func (c *compiler) call(in spirv.Inst) {
 		c.unmodelled(in)
 		return
 	}
+	if !c.slice.Enters(callee) {
+		return
+	}
 	c.need(callee)
 	for i, at := range c.p.Parameters(callee) {
-		parameter := c.p.Inst(at)
-		c.copyPart(c.register(parameter), c.shape(parameter), in.Def(3+i), nil)
+		if parameter := c.p.Inst(at); c.slice.Need(at) != slice.None {
+			c.copyPart(c.register(parameter), c.shape(parameter), view.Call(in).Argument(i), nil)
+		}
 	}
 	c.emit(op{code: opCall, edge: int32(callee), at: in.Index()})
-	if in.Type().Op() != grammar.OpTypeVoid {
+	if in.Type().Op() != grammar.OpTypeVoid && c.slice.Need(in.Index()) == slice.All {
 		c.move(c.register(in), c.results[callee], c.slots(in))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
@@ -44,7 +45,9 @@ func (c *compiler) leaves(s *types.Shape) []leaf {
 func (c *compiler) declare(in spirv.Inst) {
 	switch in.Op() {
 	case grammar.OpVariable:
-		c.variable(in)
+		if !memory.SpaceOf(in).PerInvocation() || c.slice.Need(in.Index()) != slice.None {
+			c.variable(in)
+		}
 	case grammar.OpTypeInt, grammar.OpTypeFloat:
 		if bits := c.constants.Types.Of(in).Bits; bits != 0 {
 			c.cellShift = min(c.cellShift, bits/16)

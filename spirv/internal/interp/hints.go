@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
@@ -16,32 +17,54 @@ type Hint struct {
 	Value int64
 }
 
+// maxHints is about the most that a run gives.
+const maxHints = 256
+
 // Hints suggests inputs for the edges that are not yet taken, from what the
 // run compared its inputs with on the way to their branches.
 // all is false if there were too many.
 func (r *Run) Hints(taken Coverage) (hints []Hint, all bool) {
-	const lookBack, maxHints = 64, 256
-	for pc, taint := range r.decidedBy {
+	for pc := range r.decidedBy {
 		o := &r.code[pc]
-		for way := int(o.edge); taint&(FromInput|FromBuffer) != 0 && way < int(o.edge+o.n) && len(hints) < maxHints; way++ {
-			if taken[way] {
-				continue
+		for way := int(o.edge); r.decidedBy[pc] != 0 && way < int(o.edge+o.n) && len(hints) < maxHints; way++ {
+			if !taken[way] {
+				hints = r.suggestEdge(hints, pc, way)
 			}
-			if o.code == opSwitch {
-				hints = r.suggest(hints, way, o, r.compared[pc][0], slot{bits: r.edges[way].literal})
-			}
-			for at := pc - 1; at >= max(0, pc-lookBack); at-- {
-				if x, y := r.compared[at][0], r.compared[at][1]; r.code[at].code == opCompare {
-					x.taint, y.taint = x.taint&taint, y.taint&taint
-					hints = r.suggest(r.suggest(hints, way, &r.code[at], x, y), way, &r.code[at], y, x)
-				}
-			}
-			// A flag, or a condition that was worked out far from its branch.
-			hints = r.suggest(hints, way, o, slot{taint: taint}, slot{})
 		}
 	}
 	hints = r.suggestSecondTrips(hints, taken)
 	return hints, len(hints) < maxHints && len(r.Inputs) <= maxCandidates
+}
+
+// HintsAt suggests inputs that bring some branches near to going the other way.
+func (r *Run) HintsAt(wanted func(branch spirv.Index) bool) (hints []Hint) {
+	for pc := range r.decidedBy {
+		o := &r.code[pc]
+		for way := int(o.edge); r.decidedBy[pc] != 0 && wanted(o.at) && way < int(o.edge+o.n) && len(hints) < maxHints; way++ {
+			hints = r.suggestEdge(hints, pc, way)
+		}
+	}
+	return hints
+}
+
+func (r *Run) suggestEdge(hints []Hint, pc, way int) []Hint {
+	const lookBack = 64
+	o, taint := &r.code[pc], r.decidedBy[pc]&(FromInput|FromBuffer)
+	if taint == 0 {
+		return hints
+	}
+	if o.code == opSwitch {
+		hints = r.suggest(hints, way, o, r.compared[pc][0], slot{bits: r.edges[way].literal})
+	}
+	for at := pc - 1; at >= max(0, pc-lookBack); at-- {
+		if x, y := r.compared[at][0], r.compared[at][1]; r.code[at].code == opCompare {
+			x.taint, y.taint = x.taint&taint, y.taint&taint
+			hints = r.suggest(hints, way, &r.code[at], x, y)
+			hints = r.suggest(hints, way, &r.code[at], y, x)
+		}
+	}
+	// A flag, or a condition that was worked out far from its branch.
+	return r.suggest(hints, way, o, slot{taint: taint}, slot{})
 }
 
 // suggestSecondTrips adds larger values of the inputs that ended a loop after one trip.
@@ -56,7 +79,7 @@ func (r *Run) suggestSecondTrips(hints []Hint, taken Coverage) []Hint {
 			decidedBy |= r.decidedBy[exit]
 		}
 		for _, in := range r.Inputs[:min(len(r.Inputs), maxCandidates)] {
-			if in.Taint&decidedBy != 0 {
+			if in.Taint&decidedBy&FromInput != 0 {
 				hints = append(hints, Hint{goal, in.Name, in.Value + 1}, Hint{goal, in.Name, 2*(in.Value+int64(r.Invocations())) + 1})
 			}
 		}
@@ -72,14 +95,24 @@ const maxCandidates = 32
 func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
 	read := func(s slot) int64 {
 		if o.isFloat {
-			return int64(math.Max(-types.Huge, math.Min((&fold.Operands{Width: o.width}).Float(s.bits), types.Huge)))
+			f := (&fold.Operands{Width: o.width}).Float(s.bits)
+			if math.IsNaN(f) {
+				return 0
+			}
+			return int64(max(-types.Huge, min(f, types.Huge)))
 		}
 		return fold.SignExtend(s.bits, cmp.Or(o.width, 32))
 	}
 	have, want := read(own), read(other)
-	candidates := slices.Clip(r.Inputs[:min(len(r.Inputs), maxCandidates)])
-	for _, in := range append(candidates, Input{Value: have, Taint: FromBuffer}) {
+	fill := []Input{{Value: have, Taint: FromBuffer}}
+	for _, in := range append(fill, r.Inputs[:min(len(r.Inputs), maxCandidates)]...) {
 		if own.taint&in.Taint == 0 {
+			continue
+		}
+		if o.isFloat && max(want, -want) == types.Huge {
+			if !in.integer {
+				hints = append(hints, Hint{way, in.Name, math.MinInt64}, Hint{way, in.Name, math.MaxInt64})
+			}
 			continue
 		}
 		level := in.Value + want - have

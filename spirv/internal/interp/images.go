@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -98,18 +97,15 @@ func formatComponents(image spirv.Inst) int64 {
 	return 1
 }
 
-// outsideImage reports whether a texel lies beyond its image whatever size
+// outsideImage reports whether a coordinate lies beyond an image whatever size
 // that has: it is before the start, or was put past the end by asking for the size.
-func (r *Run) outsideImage(t texel, from Taint) bool {
-	if slices.Min(t.coordinates[:]) < 0 {
-		return true
-	}
-	o := r.object(t.image)
-	if o == nil || r.inputAt[o.sizeKey()] == 0 {
-		return false
+func (r *Run) outsideImage(image Address, coordinate int32, from Taint) bool {
+	o := r.object(image)
+	if coordinate < 0 || o == nil || r.inputAt[o.sizeKey()] == 0 {
+		return coordinate < 0
 	}
 	size := r.Inputs[r.inputAt[o.sizeKey()]-1]
-	return from&size.Taint != 0 && int64(slices.Max(t.coordinates[:])) >= size.Value
+	return (from&size.Taint != 0 || size.Taint == FromGiven) && int64(coordinate) >= size.Value
 }
 
 // exactComponents returns how many of a texel's components read back as they were written.
@@ -139,14 +135,16 @@ func (c *compiler) texel(in, image, coordinates, sample spirv.Inst) func(*Run, *
 	return func(r *Run, inv *invocation) slot {
 		p := inv.regs[handle].with(inv.regs[which])
 		t := texel{image: Address(p.bits), sample: uint32(inv.regs[which].bits)}
+		beyond := false
 		for k := range n {
 			coordinate := inv.regs[first+register(k)]
 			t.coordinates[k], p = int32(fold.SignExtend(coordinate.bits, bits)), p.with(coordinate)
+			beyond = beyond || r.outsideImage(t.image, t.coordinates[k], coordinate.taint)
 		}
 		if bits == 0 {
 			return p.with(unknown(in.Index()))
 		}
-		if p.taint&Unknown == 0 && r.outsideImage(t, p.taint) {
+		if p.taint&Unknown == 0 && beyond {
 			return p.with(slot{taint: Unknown | outside, origin: in.Index()})
 		}
 		number, ok := r.texelNumbers[t]

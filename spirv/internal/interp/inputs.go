@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -15,6 +16,8 @@ type Input struct {
 	Name  string
 	Value int64
 	Taint Taint
+
+	integer bool
 }
 
 type inputs struct {
@@ -22,15 +25,22 @@ type inputs struct {
 	Inputs []Input
 	// inputAt holds one more than each one's place there, or 0 for an address in an array.
 	inputAt map[Address]int
+	chosen  int // how many of them the user did not give
 }
 
 // input returns the value of one, which is usual unless the run's configuration names it.
-func (r *Run) input(key Address, usual int64, name func() string) Input {
+func (r *Run) input(key Address, usual int64, s *types.Shape, name func() string) Input {
 	if r.inputAt[key] == 0 {
 		// Inputs beyond the bits of a Taint share the last.
-		in := Input{name(), usual, firstInput << min(len(r.Inputs), bits.OnesCount32(uint32(FromInput))-1)}
+		in := Input{Name: name(), Value: usual, integer: !s.IsFloat()}
+		in.Taint = firstInput << min(r.chosen, bits.OnesCount32(uint32(FromInput))-1)
 		if value, ok := r.config.Inputs[in.Name]; ok {
 			in.Value = value
+		}
+		if value, pinned := r.pipeline.Pinned[in.Name]; pinned {
+			in.Value, in.Taint = value, FromGiven
+		} else {
+			r.chosen++
 		}
 		r.Inputs = append(r.Inputs, in)
 		r.inputAt[key] = len(r.Inputs)
@@ -53,7 +63,8 @@ func (c *compiler) size(in, of spirv.Inst, suffix string) {
 		value := unknown(in.Index())
 		if o := r.object(Address(p.bits)); o != nil && o.variable.Exists() {
 			// Large enough that code which clamps its indexes is seldom clamped.
-			size := r.input(o.sizeKey(), max(r.config.Uniforms, 16*int64(r.Invocations())), func() string { return r.p.Label(o.variable.Result()) + suffix })
+			usual := max(r.config.Uniforms, 16*int64(r.Invocations()))
+			size := r.input(o.sizeKey(), usual, s, func() string { return r.p.Label(o.variable.Result()) + suffix })
 			if lod != 0 {
 				size.Value = max(1, size.Value>>lod)
 			}
@@ -75,7 +86,11 @@ func number(n int64, s *types.Shape, taint Taint, at spirv.Index) (value slot) {
 	case types.Boolean:
 		value.bits = fold.Truth(n != 0)
 	default:
-		value = floatSlot(float64(n), s, at)
+		f := float64(n)
+		if n == math.MinInt64 || n == math.MaxInt64 { // The ends stand for the infinities.
+			f = math.Inf(int(n>>62 | 1))
+		}
+		value = floatSlot(f, s, at)
 	}
 	value.taint |= taint
 	return value
@@ -121,20 +136,42 @@ func (r *Run) initial(o *object, a Address, s *types.Shape) slot {
 		if o.written { // most likely a counter or a flag
 			usual = 0
 		}
-		in := r.input(a, usual, func() string { variable, element := r.Name(a); return variable + element })
+		in := r.input(a, usual, s, func() string { return r.inputName(a) })
 		return number(in.Value, s, in.Taint, origin)
 	}
 	n := a.offset() / s.Bytes
-	switch r.config.Fill.Kind {
+	switch fill := r.config.Fill; fill.Kind {
 	case FillRandom:
-		n = int64((uint64(n)+uint64(o.number)<<20+1)*0x9E3779B97F4A7C15>>40) % int64(r.Invocations())
+		mixed := (uint64(n) + uint64(o.number)<<20 + 1) * 0x9E3779B97F4A7C15
+		mixed ^= (mixed >> 29) * uint64(fill.Value) * 0xD6E8FEB86659FD93
+		n = int64(mixed>>40) % int64(r.Invocations())
 	case FillConstant:
-		n = r.config.Fill.Value
+		n = fill.Value
+	case FillHalf:
+		n = fill.valueIf(bits.OnesCount64(uint64(n))%2 == 0) // mixed at any stride
+	case FillFew:
+		n = fill.valueIf(n < 4)
 	}
 	return number(n, s, FromBuffer, origin)
 }
 
-// isPinned reports whether the configuration names the input at an address.
+func (f Fill) valueIf(chosen bool) int64 {
+	if chosen {
+		return f.Value
+	}
+	return int64(fold.Truth(f.Value == 0))
+}
+
+func (r *Run) inputName(a Address) string {
+	o := r.object(a)
+	if input, ok := r.pipeline.At(o.variable, a.offset()); ok && o.descriptor == 0 {
+		return input.Name
+	}
+	variable, element := r.Name(a)
+	return variable + element
+}
+
+// isPinned reports whether the user gave the input at an address.
 func (r *Run) isPinned(a Address) bool {
 	if r.extraAt[a] != nil {
 		return false
@@ -142,9 +179,8 @@ func (r *Run) isPinned(a Address) bool {
 	if r.inputAt[a] != 0 {
 		return true
 	}
-	variable, element := r.Name(a)
-	_, ok := r.config.Inputs[variable+element]
-	return ok
+	_, pinned := r.pipeline.Pinned[r.inputName(a)]
+	return pinned
 }
 
 func (r *Run) isInput(o *object, a Address) bool {
@@ -155,7 +191,7 @@ func (r *Run) isInput(o *object, a Address) bool {
 	place, known := r.inputAt[a]
 	if !known {
 		r.Steps += int64(len(o.shape.Members)) + 16
-		if _, inArray := o.shape.Locate(a.offset()); !inArray {
+		if _, inArray := o.shape.Locate(a.offset()); !inArray || o.storage == grammar.StorageClassPushConstant {
 			return true
 		}
 		r.inputAt[a] = 0

@@ -25,14 +25,19 @@ const (
 	FromGroup          // which workgroup this is, or how many there are
 	FromSubgroup       // the subgroup size
 	FromSpec           // a specialization constant that is not pinned
+	FromGiven          // an input that the user gave
+	FromOthers         // an atomic that another workgroup may get to first
+	FromSchedule       // who went first
 	FromBuffer         // the fill of buffers and images
 	Guarded            // it was set under a condition that depends on what was Chosen
 	outside            // of an Unknown pointer: it lies beyond any buffer or image, so an access is dropped
+	stray              // of an Unknown pointer: it lies beyond an array, so a read is of no use
 	firstInput
 
 	FromInput = ^(firstInput - 1)
-	// Chosen is what a run makes up, so that a real dispatch may never have it.
-	Chosen = FromBuffer | FromInput | Guarded
+	misses    = outside | stray
+	// Chosen is what comes from outside the module, so that another dispatch may never have it.
+	Chosen = FromBuffer | FromInput | FromGiven | Guarded
 )
 
 // slot is one scalar. Integers are zero-extended, and floats are their bits.
@@ -57,6 +62,8 @@ type Config struct {
 	Uniforms int64
 	Inputs   map[string]int64
 	Fill     Fill
+	// Backwards lets the last invocation go first, so that another wins each atomic.
+	Backwards bool
 	// Contents, if set, gives the buffer at a binding of set 0, or for -1 the
 	// push constants, in place of all the above.
 	Contents map[int][]uint32
@@ -67,6 +74,8 @@ type Config struct {
 	// something that Familiar lacks, or is about to.
 	Enough   int64
 	Familiar Coverage
+	// Partings marks the branches at which invocations part, and goes on past a divergent barrier.
+	Partings bool
 	// Reuse is a run that is no longer needed, whose registers this one may take over.
 	Reuse *Run
 }
@@ -74,7 +83,7 @@ type Config struct {
 // Fill is what the arrays of buffers hold at the start, and images.
 type Fill struct {
 	Kind  FillKind
-	Value int64 // for FillConstant
+	Value int64 // for FillRandom, a seed
 }
 
 // FillKind is a pattern of numbers.
@@ -83,8 +92,10 @@ type FillKind uint8
 // The patterns.
 const (
 	FillIndex  FillKind = iota // 0, 1, 2 and so on
-	FillRandom                 // below the workgroup's size, and the same in every run
+	FillRandom                 // below the workgroup's size, and the same for one seed
 	FillConstant
+	FillHalf // Value in half of the scalars, and in the others 0, or 1 if Value is 0
+	FillFew  // likewise, in the first few
 )
 
 // Observer is told of what invocations do together.
@@ -98,6 +109,18 @@ type Observer interface {
 	Met(s *Sync)
 }
 
+// Unobserved is the [Observer] of a run that is only about control flow.
+type Unobserved struct{}
+
+// Access does nothing.
+func (Unobserved) Access(*Access) {}
+
+// Sync does nothing.
+func (Unobserved) Sync(int, *Sync, int32) {}
+
+// Met does nothing.
+func (Unobserved) Met(*Sync) {}
+
 // Access is one invocation's access to one cell.
 type Access struct {
 	*Site
@@ -110,9 +133,9 @@ type Access struct {
 	Moment Moment
 	// Where is the taint of the address, and Why that of the control flow.
 	Where, Why Taint
-	// Value is what is written, if ValueKnown.
-	Value      uint32
-	ValueKnown bool
+	// Value is what is written, and What its taint.
+	Value uint32
+	What  Taint
 }
 
 // Sync is a barrier, a fence or the ordering part of an atomic.
@@ -135,7 +158,6 @@ func (o *Obstacle) Error() string { return o.Reason }
 
 // Divergence is a workgroup barrier that one invocation reached without another.
 type Divergence struct {
-	At               spirv.Index
 	Arrives, Missing int
 	// Elsewhere is the barrier at which Missing waits instead, or 0 if it has ended.
 	Elsewhere spirv.Index

@@ -12,7 +12,10 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 )
 
 // writeCounter is an observer that counts the cells written.
@@ -33,7 +36,8 @@ func compile(t testing.TB, module []byte, spec fold.Specialization) (*interp.Sha
 		t.Fatal(err)
 	}
 	p := program.New(m)
-	return interp.Compile(p, cfg.Build(p), memory.New(p), fold.New(p, spec), p.Entries[0])
+	pl := pipeline.New(p, settings.Options{}).With(fold.New(p, spec))
+	return interp.Compile(slice.Shader{Program: p, Graph: cfg.Build(p), Memory: memory.New(p), Pipeline: pl, Entry: p.Entries[0]})
 }
 
 func run(t testing.TB, module []byte, spec fold.Specialization, config interp.Config) *interp.Run {
@@ -162,7 +166,7 @@ coopMatLoad(m, tile, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
 coopMatStore(m, tile, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
 results[0] = tile[0]; tile[0] = 2u; results[1] = tile[0];`), nil, interp.Config{})
 	_, stale := r.Word(0, 0)
-	if fresh, known := r.Word(0, 1); !r.Finished || len(r.Obstacles) != 2 || stale || !known || fresh != 2 {
+	if fresh, known := r.Word(0, 1); !r.Finished || len(r.Obstacles) != 0 || stale || !known || fresh != 2 {
 		t.Errorf("finished %t with %+v; the overwritten word is known: %t; the new one is %d", r.Finished, r.Obstacles, stale, fresh)
 	}
 }

@@ -68,6 +68,10 @@ func (c *compiler) declareObject(in spirv.Inst, s *types.Shape) *object {
 		o.class = spirv.UniformMemory
 	case grammar.StorageClassUniformConstant:
 		o.class = spirv.ImageMemory
+	case grammar.StorageClassOutput:
+		if c.stage == grammar.ExecutionModelTessellationControl {
+			o.class = spirv.OutputMemory
+		}
 	}
 	c.objects, c.objectOf[in.Result()] = append(c.objects, o), o
 	return o
@@ -172,12 +176,12 @@ func (r *Run) resolve(inv *invocation, site *Site, p slot, l leaf) *object {
 	switch {
 	case r.Bytes > maxBytes: // the run is about to end
 		inv.state = halted
-	case known && o != nil && Address(p.bits).offset()+l.Offset+l.Bytes <= 1<<offsetBits:
+	case known && o != nil && uint64(Address(p.bits).offset()+l.Offset) <= uint64(1<<offsetBits-l.Bytes):
 		return o
 	case site == nil || o != nil && (o.class == 0 || !o.written && !r.anyWritten):
 	case known:
 		r.halt(inv, Obstacle{At: site.At, Reason: "an address is made from a number"})
-	case p.taint&outside != 0:
+	case p.taint&outside != 0, p.taint&stray != 0 && !site.Write:
 		r.Used |= p.taint // Other inputs may bring it inside.
 	default:
 		r.note(r.missing(site.At, "an address", p))
@@ -195,7 +199,7 @@ func (r *Run) observe(inv *invocation, site *Site, o *object, a Address, c *cell
 	r.Used |= p.taint
 	r.access = Access{
 		Site: site, Invocation: inv.index, Class: o.class, Address: a, Shadow: &c.shadow, Moment: r.moment(inv),
-		Where: p.taint, Why: inv.control, Value: uint32(c.value.bits), ValueKnown: c.value.taint&(Unknown|FromBuffer) == 0,
+		Where: p.taint, Why: inv.control, Value: uint32(c.value.bits), What: c.value.taint,
 	}
 	r.observer.Access(&r.access)
 }
@@ -211,7 +215,7 @@ func (r *Run) lossOf(o *object) loss {
 func (r *Run) read(inv *invocation, site *Site, p slot, l leaf) slot {
 	o := r.resolve(inv, site, p, l)
 	if o == nil {
-		p.taint &^= outside
+		p.taint &^= misses
 		return unknown(0).with(p)
 	}
 	a := Address(p.bits) + Address(l.Offset)
@@ -247,6 +251,22 @@ func (r *Run) write(inv *invocation, site *Site, p slot, l leaf, value slot) {
 		c.value, c.stamp = value, r.lossOf(o).count+1
 		c.value.bits = value.bits >> (8 * at) & fold.Mask(8<<r.cellShift)
 		r.observe(inv, site, o, a+Address(at), c, p)
+	}
+}
+
+// touch reads a scalar and drops it, or writes an unknown one, as its site says.
+func (r *Run) touch(inv *invocation, site *Site, p slot, l leaf) {
+	if site.Write {
+		r.write(inv, site, p, l, slot{taint: Unknown | FromID, origin: site.At})
+		return
+	}
+	o := r.resolve(inv, site, p, l)
+	if o == nil || !o.written && !r.anyWritten {
+		return
+	}
+	first := Address(p.bits) + Address(l.Offset)
+	for a := first; a < first+Address(l.Bytes); a += 1 << r.cellShift {
+		r.observe(inv, site, o, a, r.cell(a), p)
 	}
 }
 

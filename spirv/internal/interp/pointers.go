@@ -9,6 +9,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
@@ -20,6 +21,10 @@ func (c *compiler) pointer(in spirv.Inst) bool {
 	case op == grammar.OpAccessChain, op == grammar.OpInBoundsAccessChain,
 		op == grammar.OpPtrAccessChain, op == grammar.OpInBoundsPtrAccessChain:
 		c.chain(in)
+	case op == grammar.OpLoad && c.slice.Need(in.Index()) == slice.Place:
+		c.touch(in, view.Load(in).Pointer(), false)
+	case op == grammar.OpStore && c.slice.Need(in.Index()) == slice.Place:
+		c.touch(in, view.Store(in).Pointer(), true)
 	case op == grammar.OpLoad:
 		return c.load(in, c.register(in), c.slots(in), view.Load(in).Pointer())
 	case op == grammar.OpStore:
@@ -97,7 +102,7 @@ func (c *compiler) chain(in spirv.Inst) {
 	}
 	c.closure(in, int64(len(steps)), func(r *Run, inv *invocation) {
 		p := inv.regs[src]
-		start, lost := p.bits, p.taint&(Unknown|outside) == Unknown
+		start, lost := p.bits, p.taint&Unknown != 0 && p.taint&misses == 0
 		for _, st := range steps {
 			index := inv.regs[st.index]
 			p = p.with(index)
@@ -108,7 +113,8 @@ func (c *compiler) chain(in spirv.Inst) {
 				p = p.with(missing)
 				p.taint |= outside
 			case i < st.low || i >= st.limit:
-				p, lost = p.with(missing), true
+				p = p.with(missing)
+				p.taint = p.taint&^outside | stray
 			case st.picksDescriptor:
 				p.bits = uint64(r.descriptor(Address(p.bits), i))
 			default:
@@ -121,7 +127,7 @@ func (c *compiler) chain(in spirv.Inst) {
 			p.bits = start
 		}
 		if lost {
-			p.taint &^= outside
+			p.taint &^= misses
 		}
 		inv.regs[dst] = p
 	})
@@ -161,8 +167,10 @@ func (c *compiler) load(in spirv.Inst, dst register, n int64, def spirv.Inst) bo
 		c.closure(in, n, func(_ *Run, inv *invocation) {
 			p := inv.regs[src]
 			for k := range register(n) {
-				if inv.regs[dst+k] = p; inv.holds(p, n) {
+				if inv.holds(p, n) {
 					inv.regs[dst+k] = inv.regs[register(p.bits)+k].with(p)
+				} else {
+					inv.regs[dst+k] = slot{taint: p.taint&^misses | Unknown, origin: p.origin}
 				}
 			}
 		})
@@ -177,6 +185,16 @@ func (c *compiler) load(in spirv.Inst, dst register, n int64, def spirv.Inst) bo
 		})
 	}
 	return true
+}
+
+// touch compiles a load or a store of common memory whose value does not matter.
+func (c *compiler) touch(in, def spirv.Inst, write bool) {
+	site, leaves, src := c.site(in, def, write), c.leaves(c.pointee(def)), c.register(def)
+	c.access(site, int64(2*len(leaves)), func(r *Run, inv *invocation) {
+		for _, l := range leaves {
+			r.touch(inv, site, inv.regs[src], l)
+		}
+	})
 }
 
 // holds reports whether a private pointer is to n of the invocation's registers.
@@ -198,7 +216,7 @@ func (c *compiler) store(in, def spirv.Inst, src register, n int64) bool {
 		c.closure(in, n, func(r *Run, inv *invocation) {
 			p := inv.regs[dst]
 			if !inv.holds(p, n) {
-				spoil(r, inv, p.with(slot{taint: Unknown}))
+				spoil(r, inv, slot{taint: p.taint&^misses | Unknown, origin: p.origin})
 				return
 			}
 			p.taint |= inv.control

@@ -9,6 +9,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
@@ -26,7 +27,7 @@ type Run struct {
 	// Finished is set if every invocation ended, and Cut if the run had had [Config.Enough].
 	Finished, Cut bool
 	Obstacles     []Obstacle
-	Divergences   []Divergence
+	Divergences   map[spirv.Index]Divergence
 	// Used is what decided any branch, or any address of memory that is written.
 	Used Taint
 	// Taken says what it has done, and Reached which barriers it has come to.
@@ -42,8 +43,9 @@ type Run struct {
 	moments     arena.Arena[level]
 	registers   []slot
 
-	decidedBy []Taint   // by address: what a branch's condition came from
-	compared  [][2]slot // by address: the last operands that came from inputs
+	decidedBy []Taint                // by address: what a branch's condition came from
+	compared  [][2]slot              // by address: the last operands that came from inputs
+	ways      map[uint64]cfg.BlockID // where the first to come to each instance of a branch went
 	store
 }
 
@@ -62,7 +64,7 @@ type invocation struct {
 	regs    []slot
 	pc      address
 	state   state
-	control Taint   // Guarded, if being here depends on what was chosen
+	control Taint   // Guarded if being here depends on what was chosen; with Config.Partings, FromID likewise
 	nest    []level // the calls and loops that it is in, outermost first
 }
 
@@ -80,7 +82,7 @@ type level struct {
 type wait struct {
 	state state
 	sync  *Sync                     // for a barrier
-	run   func(*Run, []*invocation) // for a subgroup operation
+	run   func(*Run, []*invocation) // for anything else
 }
 
 // Start prepares a run, so that an observer can refer to it.
@@ -88,8 +90,12 @@ func (s *Shader) Start(config Config) *Run {
 	n := s.Invocations()
 	r := &Run{
 		Shader: s, config: config, Steps: int64(n*len(s.template)/4 + len(s.code)), invocations: make([]invocation, n),
-		Taken: s.newCoverage(), Reached: map[spirv.Index]bool{}, Bytes: int64(n * len(s.template) * slotBytes),
+		Taken: s.newCoverage(), Reached: map[spirv.Index]bool{}, Divergences: map[spirv.Index]Divergence{},
+		Bytes:     int64((n*len(s.template) + opSlots*len(s.code)) * slotBytes),
 		decidedBy: make([]Taint, len(s.code)), compared: make([][2]slot, len(s.code)), store: newStore(),
+	}
+	if config.Partings {
+		r.ways = map[uint64]cfg.BlockID{}
 	}
 	if config.Reuse != nil {
 		r.registers, r.config.Reuse = config.Reuse.registers, nil
@@ -117,9 +123,13 @@ func (r *Run) Subgroup(invocation int) int {
 // Go runs the workgroup as far as it can.
 func (r *Run) Go(observer Observer) {
 	r.observer = observer
+	subgroups := slices.Collect(slices.Chunk(r.invocations, r.SubgroupSize()))
+	if r.config.Backwards {
+		slices.Reverse(subgroups)
+	}
 	for {
 		busy := false
-		for subgroup := range slices.Chunk(r.invocations, int(r.config.SubgroupSize)) {
+		for _, subgroup := range subgroups {
 			busy = r.advance(subgroup) || busy
 			if r.outOfSteps() {
 				return
@@ -159,9 +169,15 @@ func (r *Run) advance(subgroup []invocation) (busy bool) {
 	var behind *invocation
 	stuck := false
 	for i := range subgroup {
+		if r.config.Backwards {
+			i = len(subgroup) - 1 - i
+		}
 		inv := &subgroup[i]
-		if r.Steps += int64(1 + len(inv.nest)/4); inv.state == running {
+		r.Steps += int64(1 + len(inv.nest)/4)
+		if inv.state == running && r.Bytes <= maxBytes {
+			room := cap(inv.nest)
 			r.execute(inv, r.Steps+quantum)
+			r.Bytes += int64(cap(inv.nest)-room) * r.moments.ItemSize()
 		}
 		busy, stuck = busy || inv.state == running, stuck || inv.state == halted
 		if inv.state == waitingForSubgroup && (behind == nil || comparePlaces(inv, behind) < 0) {
@@ -192,31 +208,36 @@ func (r *Run) meet() bool {
 			waiting = append(waiting, inv)
 		}
 	}
-	if r.Finished = waiting == nil; r.Finished {
+	if waiting == nil {
+		r.Finished = true
 		return false
 	}
-	first := waiting[0]
+	first := slices.MinFunc(waiting, comparePlaces)
+	elsewhere := func(inv *invocation) bool { return inv.state == ended || comparePlaces(first, inv) != 0 }
 	for i := range r.invocations {
-		if other := &r.invocations[i]; other.state == ended || comparePlaces(first, other) != 0 {
+		if other := &r.invocations[i]; elsewhere(other) {
 			r.diverged(first, other)
-			r.diverged(other, first)
-			return false
+			r.release(slices.DeleteFunc(waiting, elsewhere))
+			return r.config.Partings
 		}
 	}
+	sync := r.code[first.pc].wait.sync
 	r.release(waiting)
-	r.observer.Met(r.code[first.pc-1].wait.sync)
+	if sync != nil {
+		r.observer.Met(sync)
+	}
 	return true
 }
 
+// diverged records the first time that an instruction is reached by some and not by all.
 func (r *Run) diverged(arrives, missing *invocation) {
-	if arrives.state != waitingForWorkgroup {
-		return
-	}
-	d := Divergence{At: r.code[arrives.pc].at, Arrives: arrives.index, Missing: missing.index}
+	d := Divergence{Arrives: arrives.index, Missing: missing.index}
 	if missing.state == waitingForWorkgroup {
 		d.Elsewhere = r.code[missing.pc].at
 	}
-	r.Divergences, r.Reached[d.At] = append(r.Divergences, d), true
+	if _, known := r.Divergences[r.code[arrives.pc].at]; !known {
+		r.Divergences[r.code[arrives.pc].at] = d
+	}
 }
 
 // syncCost covers what an observer keeps of each invocation's passage.
@@ -224,21 +245,27 @@ const syncCost = 8
 
 func (r *Run) release(together []*invocation) {
 	w := r.code[together[0].pc].wait
-	if r.Steps += int64(len(together) * (syncCost + len(together[0].nest))); w.run != nil {
-		w.run(r, together)
-	} else {
+	r.Steps += int64(len(together) * (syncCost + len(together[0].nest)))
+	if w.sync != nil {
 		r.instances++
 		r.Reached[w.sync.At] = true
 	}
 	for _, inv := range together {
-		if inv.pc, inv.state = inv.pc+1, running; w.sync != nil {
+		inv.pc, inv.state = inv.pc+1, running
+		if w.sync != nil {
 			r.observer.Sync(inv.index, w.sync, r.instances)
 		}
+	}
+	if w.run != nil {
+		w.run(r, together)
 	}
 }
 
 func (c *compiler) barrier(in spirv.Inst) {
 	s := &Sync{in.Index(), order.Read(in)}
+	if c.stage == grammar.ExecutionModelTessellationControl {
+		s.Sync = order.InPatch(c.p, s.Sync)
+	}
 	if s.Unknown != 0 {
 		c.unmodelled(in)
 		return
@@ -256,6 +283,12 @@ func (c *compiler) barrier(in spirv.Inst) {
 	}
 	c.Subgroups = c.Subgroups || s.Execution == spirv.Subgroup || s.Memory == spirv.Subgroup
 	c.Barriers = append(c.Barriers, in.Index())
+	c.emit(op{code: opWait, wait: w, at: in.Index()})
+}
+
+// gather makes the workgroup wait at an instruction that orders no memory.
+func (c *compiler) gather(in spirv.Inst) {
+	w := &wait{state: waitingForWorkgroup, run: func(*Run, []*invocation) {}}
 	c.emit(op{code: opWait, wait: w, at: in.Index()})
 }
 

@@ -73,6 +73,9 @@ func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 	case grammar.OpGroupNonUniformAllEqual:
 		value, n := c.register(in.Def(3)), register(min(c.slots(in.Def(3)), 16))
 		same, s := fold.Comparison(grammar.OpIEqual), c.shape(in.Def(3)).Component()
+		if s.Kind == types.OtherFloat {
+			return nil
+		}
 		if s.Kind == types.Float {
 			same = fold.Comparison(grammar.OpFOrdEqual)
 		}
@@ -124,7 +127,7 @@ func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 
 func (c *compiler) reduction(in, def spirv.Inst, kind grammar.GroupOperation) laneFunc {
 	s, value, missing := c.shape(in).Component(), c.register(def), unknown(in.Index())
-	if kind > grammar.GroupOperationClusteredReduce || c.slots(def) != c.slots(in) || s.Bits == 0 {
+	if kind > grammar.GroupOperationClusteredReduce || c.slots(def) != c.slots(in) || s.Bits == 0 || s.Kind == types.OtherFloat {
 		return nil
 	}
 	combine, start, cluster, dst := fold.Combiner(in.Op()), identity(in, s), register(0), c.register(in)

@@ -186,7 +186,7 @@ func (c *compiler) componentwise(dst register, result *types.Shape, o view.Opera
 	n, count := result.Slots, o.Len()
 	source := c.shape(o.Operand(0)).Component()
 	width, out := source.Bits, result.Component().Bits
-	if fn == nil || count < 1 || count > 4 || width == 0 || out == 0 {
+	if fn == nil || source.Kind == types.OtherFloat || result.Component().Kind == types.OtherFloat || count < 1 || count > 4 || width == 0 || out == 0 {
 		return false
 	}
 	var args, steps [4]register

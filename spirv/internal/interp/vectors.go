@@ -13,7 +13,7 @@ import (
 func (c *compiler) dot(dst register, result *types.Shape, o view.Operation) bool {
 	source := c.shape(o.Operand(0))
 	n, width, packed := source.Slots, source.Component().Bits, source.Kind == types.Integer
-	if n > 16 || width == 0 || result.Bits == 0 || c.slots(o.Operand(1)) != n {
+	if n > 16 || source.Component().Kind == types.OtherFloat || width == 0 || result.Bits == 0 || c.slots(o.Operand(1)) != n {
 		return false
 	}
 	if packed {

@@ -17,6 +17,9 @@ import (
 // instruction walks one that is neither a phi nor a terminator, and returns those who get past it.
 func (w *walker) instruction(s *state, in spirv.Inst) *state {
 	need := w.Slice.Need(in.Index())
+	if memory.Gathers(w.Pipeline.Constants, in) || in.Op().Class() == grammar.ClassBarrier {
+		w.arrive(s, in.Index())
+	}
 	switch op := in.Op(); {
 	case op == grammar.OpFunctionCall:
 		return w.call(s, in)
@@ -34,7 +37,6 @@ func (w *walker) instruction(s *state, in spirv.Inst) *state {
 		values := w.load(s, in, w.pointer(s, view.Copy(in).Source()))
 		w.store(s, in, w.pointer(s, view.Copy(in).Target()), values)
 	case op.Class() == grammar.ClassBarrier:
-		w.Apart[in.Index()] |= s.apart() &^ inexact
 		w.barrier(s, in)
 	case memory.Pure(in) && !memory.Grouped(in) && !memory.ReadsClock(in):
 		if op.HasType() {
@@ -43,13 +45,13 @@ func (w *walker) instruction(s *state, in spirv.Inst) *state {
 	case op.Class() == grammar.ClassNonUniform && need == slice.All:
 		w.define(s, in, w.subgroupOperation(s, in))
 	default:
-		w.Apart[in.Index()] |= s.apart() &^ inexact
 		return w.other(s, in)
 	}
 	return s
 }
 
-// compute returns the result of an instruction that only computes.
+// compute returns the result of an instruction that only computes. A cooperative
+// matrix is one scalar, which is uniform only if all its elements are equal.
 func (w *walker) compute(s *state, in spirv.Inst) []symbolic.Value {
 	o, shape := view.OperationOf(in), w.shapes.OfValue(in)
 	if result, ok := w.rearrange(s, o, shape); ok && len(result) == w.count(shape) {
@@ -82,6 +84,9 @@ func (w *walker) rearrange(s *state, o view.Operation, shape *types.Shape) (resu
 		from := w.shapes.OfValue(o.Operand(0)).Component()
 		return operand(0), from.Bits != 0 && from.Bits == shape.Component().Bits
 	case grammar.OpCompositeExtract:
+		if view.IsMatrix(o.Operand(0).Type()) {
+			return w.unknown(shape, spreadOf(w.used(s, o.Operand(0)))), true
+		}
 		from := w.shapes.OfValue(o.Operand(0))
 		part, ok := from.PartAt(o.Literals(1))
 		if !ok {
@@ -153,9 +158,9 @@ func (w *walker) componentwise(o view.Operation, shape *types.Shape, operands []
 			args[j] = operand[i%len(operand)]
 		}
 		switch {
-		case from.Kind != types.Float && to.Kind != types.Float && wellTyped(op, width(to), args):
+		case !from.IsFloat() && !to.IsFloat() && wellTyped(op, width(to), args):
 			result[i] = w.Apply(op, width(to), args...)
-		case fold.Comparison(o.Op) != nil && len(args) == 2 && args[0].Known() && args[1].Known():
+		case fold.Comparison(o.Op) != nil && from.Kind == types.Float && len(args) == 2 && args[0].Known() && args[1].Known():
 			result[i] = w.Apply(op, width(to), args...)
 		default:
 			result[i] = w.Approximate(op, width(to), to.Signed, args...)

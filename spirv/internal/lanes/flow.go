@@ -30,6 +30,7 @@ type function struct {
 type frame struct {
 	*function
 	id       program.FuncID
+	path     uint64 // a hash of the calls that lead here
 	returned []*state
 	// decided is set once the innermost loop's trip has had an exit test that was known.
 	decided bool
@@ -89,7 +90,7 @@ func (w *walker) noteUses(f *function, in spirv.Inst, block cfg.BlockID) {
 }
 
 // function walks a call, and returns those who come back, or nil.
-func (w *walker) function(id program.FuncID, s *state) *state {
+func (w *walker) function(id program.FuncID, s *state, call spirv.Index) *state {
 	head := w.Program.Functions[id].First
 	switch {
 	case !w.Graph.Functions[id].Structured:
@@ -100,7 +101,10 @@ func (w *walker) function(id program.FuncID, s *state) *state {
 		return nil
 	}
 	caller := w.frame
-	w.frame = &frame{function: w.prepare(id), id: id}
+	w.frame = &frame{function: w.prepare(id), id: id, path: uint64(call)}
+	if caller != nil {
+		w.frame.path += caller.path * 0x9E3779B97F4A7C15
+	}
 	w.depth++
 	w.waiting[w.frame.order[0]] = []*state{s}
 	w.blocks(0, len(w.frame.order))
@@ -189,7 +193,7 @@ func (w *walker) block(id cfg.BlockID, s *state) {
 		}
 		w.frame.returned = append(w.frame.returned, s)
 	case op.Known():
-		w.Apart[last.Index()] |= s.apart() &^ inexact
+		w.arrive(s, last.Index())
 		w.ended = append(w.ended, s)
 	default:
 		w.fail(last.Index(), "a block ends in an instruction that is not known")
@@ -207,7 +211,7 @@ func (w *walker) branch(s *state, id cfg.BlockID, condition symbolic.Value) (tak
 
 func (w *walker) mayLeaveLoop(id cfg.BlockID) bool {
 	heads := w.Graph.Blocks[id].Heads
-	return heads != cfg.NoConstruct && !w.Slice.Sealed(heads) ||
+	return heads != cfg.NoConstruct && !w.Graph.Sealed()[heads] ||
 		slices.ContainsFunc(w.Graph.Succs(id), func(to cfg.BlockID) bool { return w.Graph.Exit(id, to) == cfg.LoopBreak })
 }
 
@@ -265,7 +269,7 @@ func (w *walker) call(s *state, in spirv.Inst) *state {
 		}
 	}
 	if w.Slice.Enters(callee) {
-		s = w.function(callee, s)
+		s = w.function(callee, s, in.Index())
 	}
 	if s != nil && w.Slice.Need(in.Index()) == slice.All {
 		result := w.resultSpan(callee)
@@ -286,7 +290,7 @@ func (w *walker) callBack(s *state, f program.FuncID, at spirv.Index) *state {
 		delete(w.pointers, parameter)
 	}
 	some, others, _ := w.split(s, w.Any(1, symbolic.Varying), at)
-	if some = w.function(f, some); some == nil {
+	if some = w.function(f, some, at); some == nil {
 		return others
 	}
 	return w.merge([]*state{others, some})

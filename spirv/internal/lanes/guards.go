@@ -159,7 +159,7 @@ func Bounds(condition symbolic.Value, form *symbolic.Form) symbolic.Interval {
 
 // split returns those of a state for whom a condition holds, and the others. Either may be nil.
 func (w *walker) split(s *state, condition symbolic.Value, at spirv.Index) (taken, other *state, known bool) {
-	w.Splits[at] |= 0
+	w.Apart[at] |= s.apart() &^ inexact
 	condition, yes, no := w.reduce(s, condition, maxNesting)
 	mayHold, mayFail := s.mask.Without(no), s.mask.Without(yes)
 	switch {
@@ -173,18 +173,23 @@ func (w *walker) split(s *state, condition symbolic.Value, at spirv.Index) (take
 	switch {
 	case known:
 		condition, kinds = w.FromMask(mayHold), w.spreadOfMasks(mayHold, mayFail)
-	case w.sized && s.mask.Count() == 1:
+	case w.sized && s.mask.Count() == 1, w.Together[at]:
 		kinds = 0
 	case kinds&(symbolic.InSubgroup|symbolic.Unsteady) != 0:
 		kinds |= inexact
 	}
-	w.Splits[at] |= kinds &^ inexact
+	w.Apart[at] |= kinds &^ inexact
+	if kinds&symbolic.Varying != 0 && len(w.Forks[at]) < maxForks {
+		w.Forks[at] = append(w.Forks[at], Fork{condition, s.guards, mayHold, mayFail})
+	}
 	w.Work += int64(stateWork + len(s.slots.chunks))
 	other = s.fork(kinds)
 	s.mask, s.guards = mayHold, s.guards.then(condition, at, !known)
 	other.mask, other.guards = mayFail, other.guards.then(w.Not(condition), at, !known)
 	return s, other, known
 }
+
+const maxForks = 3
 
 // spreadOfMasks returns the kinds of a split into two sets of lanes.
 func (w *walker) spreadOfMasks(a, b symbolic.Mask) symbolic.Spread {

@@ -12,12 +12,12 @@ import (
 
 // named returns the value of an input, of a constant that is open, or of the subgroup size.
 func (w *walker) named(name string, shape *types.Shape) symbolic.Value {
-	value, known := w.Inputs[name]
-	if !known {
-		value = w.newNamed(name, shape)
-		w.Inputs[name] = value
+	if _, known := w.Inputs[name]; !known {
+		_, inMemory := w.Pipeline.Find(name)
+		w.Inputs[name] = Input{w.newNamed(name, shape), inMemory && (shape.Kind == types.Integer || shape.Kind == types.Boolean)}
 	}
-	if value.Width != width(shape) || shape.Kind == types.Float && value.Known() { // one id for two types
+	value := w.Inputs[name].Value
+	if value.Width != width(shape) || shape.IsFloat() && value.Known() { // one id for two types
 		return w.anyOf(shape, 0)
 	}
 	return value

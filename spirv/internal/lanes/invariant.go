@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -42,7 +43,32 @@ func (w *walker) newInvariant(header cfg.BlockID, before, after *state) *invaria
 			inv.guesses[slot] = inv.loosest(slot, first)
 		}
 	}
+	inv.resume(w.settled[loopVisit{header, w.frame.path}])
 	return inv
+}
+
+// loopVisit is a loop, with the calls that lead to it.
+type loopVisit struct {
+	header cfg.BlockID
+	path   uint64
+}
+
+// resume weakens the guesses to those that the loop settled on while an outer
+// loop had a stronger guess, which spares finding them again.
+func (inv *invariant) resume(settled map[int32]*guess) {
+	for _, slot := range slices.Sorted(maps.Keys(settled)) {
+		old, now := settled[slot], cmp.Or(inv.second.get(slot), inv.first.get(slot))
+		if old.step.Defined() || !now.Defined() {
+			continue
+		}
+		g := inv.loosest(slot, now)
+		if zero := symbolic.Constant(0, now.Width); old.base == zero && g.base != zero {
+			g = inv.around(zero, inv.seen(slot, now))
+		}
+		g.unit, g.spread = min(g.unit, old.unit), g.spread|old.spread
+		g.within = fitted(g.within.Hull(old.within), now.Width)
+		inv.guesses[slot] = g
+	}
 }
 
 // madeInEachTrip reports whether a slot holds a value that no trip takes from the one before.
@@ -99,27 +125,35 @@ func (inv *invariant) covers(again *state) bool {
 	return covered
 }
 
+// seen returns the values that a slot has had, and another.
+func (inv *invariant) seen(slot int32, other symbolic.Value) []symbolic.Value {
+	values := []symbolic.Value{inv.first.get(slot), inv.second.get(slot), other}
+	return slices.DeleteFunc(values, func(v symbolic.Value) bool { return !v.Defined() })
+}
+
 // loosest returns a guess without a step, for the values that a slot has had and another.
+// An offset by which invocations differ is kept for as long as the rest is uniform.
 func (inv *invariant) loosest(slot int32, other symbolic.Value) *guess {
-	w := inv.w
-	values := slices.DeleteFunc([]symbolic.Value{inv.first.get(slot), inv.second.get(slot), other}, func(v symbolic.Value) bool {
-		return !v.Defined()
-	})
-	g := &guess{base: symbolic.Constant(0, other.Width), unit: 1 << min(16, other.Width/2)}
-	// An offset by which invocations differ is kept for as long as the rest is uniform.
-	sameOffset := func(v symbolic.Value) bool { return w.Sub(v, values[0]).Spread()&symbolic.Varying == 0 }
-	if other.Width > 1 && values[0].Spread()&symbolic.Varying != 0 && !slices.ContainsFunc(values, func(v symbolic.Value) bool { return !sameOffset(v) }) {
-		g.base = values[0]
+	values := inv.seen(slot, other)
+	otherOffset := func(v symbolic.Value) bool { return inv.w.Sub(v, values[0]).Spread()&symbolic.Varying != 0 }
+	if other.Width > 1 && values[0].Spread()&symbolic.Varying != 0 && !slices.ContainsFunc(values, otherOffset) {
+		return inv.around(values[0], values)
 	}
+	return inv.around(symbolic.Constant(0, other.Width), values)
+}
+
+// around returns the guess with a base that holds of some values.
+func (inv *invariant) around(base symbolic.Value, values []symbolic.Value) *guess {
+	g := &guess{base: base, unit: 1 << min(16, base.Width/2)}
 	for i, v := range values {
-		rest := w.Sub(v, g.base)
+		rest := inv.w.Sub(v, base)
 		g.unit, g.spread = min(g.unit, rest.Alignment()), g.spread|rest.Spread()
 		if i == 0 {
 			g.within = symbolic.Hull(rest, rest)
 		}
 		g.within = g.within.Hull(symbolic.Hull(rest, rest))
 	}
-	g.within = fitted(g.within, other.Width)
+	g.within = fitted(g.within, base.Width)
 	return g
 }
 

@@ -27,19 +27,15 @@ import (
 
 // Config says what to walk.
 type Config struct {
-	Program *program.Program
-	Graph   *cfg.Graph
-	Memory  *memory.Table
-	// Slice is what to look at. The rest of the module is skipped.
-	Slice    *slice.Slice
-	Pipeline *pipeline.Pipeline
-	Entry    program.Entry
+	slice.Shader
 	// SubgroupSize is 0 for any.
 	SubgroupSize uint32
 	// AnySpecialization lets the constants that were not given have any value, and not just their defaults.
 	AnySpecialization bool
-	// Changing returns among whom a read of writable memory may differ although its address does not.
-	Changing func(read spirv.Inst, a memory.Access) symbolic.Spread
+	// Changes says what may be happening to the memory behind a read that is not declared read-only.
+	Changes func(read spirv.Inst, a memory.Access) Change
+	// Together holds the branches that are taken never to part invocations.
+	Together map[spirv.Index]bool
 	// Watcher, if set, is told which accesses no barrier separates.
 	Watcher Watcher
 	// Separating also tells it of those that one barrier alone separates.
@@ -49,20 +45,59 @@ type Config struct {
 	Budget   int64
 }
 
+// Change is what may be happening to memory while it is read.
+type Change uint8
+
+// The changes, from least to most.
+const (
+	// Constant memory is never written.
+	Constant Change = iota
+	// Watched memory is at rest during a read, and the slice has all its writes and all barriers.
+	Watched
+	// Settled memory is at rest during a read, but may be different at the next.
+	Settled
+	// Changing memory may give two invocations different values.
+	Changing
+)
+
 // Result is what a walk saw.
 type Result struct {
 	*symbolic.Algebra
 	// Apart holds each instruction of the slice for [slice.Reach] that was
-	// reached, with the kinds of split that kept invocations from reaching it together.
+	// reached, with the kinds of split that kept invocations from reaching it
+	// together. It holds each branch too, with those that keep them from leaving it together.
 	Apart map[spirv.Index]symbolic.Spread
-	// Splits holds each branch that was reached, with how it may split those who are there.
-	Splits map[spirv.Index]symbolic.Spread
+	// Forks holds the first few times that each branch may part invocations.
+	Forks map[spirv.Index][]Fork
+	// Arrivals holds the first time that they come to each of the others apart.
+	Arrivals map[spirv.Index]*Arrival
 	// UsesSubgroups is set if another subgroup size could give another result.
 	UsesSubgroups bool
 	// Inputs holds the value of each that was read, by its name.
-	Inputs map[string]symbolic.Value
+	Inputs map[string]Input
 	// Facts holds the user's, as conditions.
 	Facts []symbolic.Value
+}
+
+// Input is a number that the application supplies.
+type Input struct {
+	symbolic.Value
+	// Integer is set for an integer or a boolean in memory, which a run can be given.
+	Integer bool
+}
+
+// Fork is a condition, with those who come to it.
+type Fork struct {
+	Condition symbolic.Value
+	Guards    *Guard
+	// MayHold and MayFail hold the lanes in which it may be true, and false.
+	MayHold, MayFail symbolic.Mask
+}
+
+// Arrival is the lanes that may come to an instruction, with the conditions on the way.
+type Arrival struct {
+	Mask   symbolic.Mask
+	Guards *Guard
 }
 
 // Failure says why a walk could not be finished.
@@ -88,9 +123,10 @@ func (c *Config) Sized() (pipeline.Workgroup, bool) {
 func Walk(config Config) (*Result, *Failure) {
 	w := newWalker(config)
 	start := &state{mask: w.Everyone}
+	w.Work += int64(w.Program.Globals)
 	w.setGlobals(start)
 	w.assumeFacts()
-	w.function(config.Entry.Func, start)
+	w.function(config.Entry.Func, start, 0)
 	w.merge(w.ended) // Those who ended early may still race with those who went on.
 	return w.Result, w.failure
 }
@@ -116,7 +152,9 @@ type walker struct {
 	ended   []*state // those who have left the shader from inside a call
 	depth   int
 	// muted counts the trips around this one whose accesses are only being collected.
-	muted    int
+	muted int
+	// settled holds the invariants of the loops in those trips.
+	settled  map[loopVisit]map[int32]*guess
 	accesses int32
 	// versions tells apart the reads of writable memory that a write or a barrier stands between.
 	version  uint64
@@ -131,6 +169,7 @@ func newWalker(config Config) *walker {
 		values: map[spirv.Index][]symbolic.Value{}, pointers: map[spirv.Index]*Pointer{},
 		slots: map[spirv.Index]span{}, functions: map[program.FuncID]*function{}, waiting: map[cfg.BlockID][]*state{},
 		builtIns: map[grammar.BuiltIn][]symbolic.Value{}, defining: map[string]bool{},
+		settled: map[loopVisit]map[int32]*guess{},
 	}
 	w.group, w.sized = config.Sized()
 	lanes := 1
@@ -139,13 +178,22 @@ func newWalker(config Config) *walker {
 	}
 	w.Result = &Result{
 		Algebra: symbolic.New(lanes, cmp.Or(int(config.SubgroupSize), lanes)),
-		Apart:   map[spirv.Index]symbolic.Spread{}, Splits: map[spirv.Index]symbolic.Spread{},
-		Inputs: map[string]symbolic.Value{},
+		Apart:   map[spirv.Index]symbolic.Spread{}, Forks: map[spirv.Index][]Fork{},
+		Arrivals: map[spirv.Index]*Arrival{}, Inputs: map[string]Input{},
 	}
 	if config.Watcher != nil {
 		config.Watcher.Start(w.Result)
 	}
 	return w
+}
+
+// arrive records who comes to an instruction.
+func (w *walker) arrive(s *state, at spirv.Index) {
+	apart := s.apart() &^ inexact
+	w.Apart[at] |= apart
+	if apart != 0 && w.Arrivals[at] == nil {
+		w.Arrivals[at] = &Arrival{s.mask, s.guards}
+	}
 }
 
 func (w *walker) fail(at spirv.Index, reason string) {

@@ -5,6 +5,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
@@ -57,6 +58,12 @@ func (w *walker) candidates(p *Pointer) []candidate {
 func (w *walker) loadLocal(s *state, p *Pointer) []symbolic.Value {
 	root := w.shapes.Pointee(p.Variable)
 	switch {
+	case p.Lost && root.Kind == types.Opaque: // in a cooperative matrix
+		whole := s.slots.get(w.span(p.Variable, root).first)
+		if whole.Defined() {
+			return w.unknown(p.Shape, whole.Spread())
+		}
+		fallthrough
 	case p.Lost:
 		return w.unknown(p.Shape, symbolic.Varying)
 	case w.lumped(root) && len(p.Steps) > 0:
@@ -80,7 +87,10 @@ func (w *walker) loadLocal(s *state, p *Pointer) []symbolic.Value {
 func (w *walker) storeLocal(s *state, p *Pointer, values []symbolic.Value) {
 	root := w.shapes.Pointee(p.Variable)
 	switch {
-	case p.Lost: // to an element of something whose elements always count as varying
+	case p.Lost && root.Kind == types.Opaque:
+		w.write(s, w.span(p.Variable, root), w.unknown(root, symbolic.Varying))
+	case p.Lost: // to an element of a matrix within the variable, which a load takes to be varying
+		w.spoilMatrices(s, p.Variable, root)
 	case w.lumped(root) && len(p.Steps) > 0:
 		slot := w.span(p.Variable, root).first
 		old := s.slots.get(slot)
@@ -93,6 +103,15 @@ func (w *walker) storeLocal(s *state, p *Pointer, values []symbolic.Value) {
 				stored, _ = w.selectValue([]symbolic.Value{c.picked}, values, w.read(s, to))
 			}
 			w.write(s, to, stored)
+		}
+	}
+}
+
+func (w *walker) spoilMatrices(s *state, variable spirv.Inst, shape *types.Shape) {
+	first := w.span(variable, shape).first
+	for leaf := range w.leaves(shape) {
+		if leaf.Kind == types.Opaque || leaf.Kind == types.Composite {
+			s.slots.set(first+int32(leaf.Slot), w.anyOf(leaf.Shape, symbolic.Varying))
 		}
 	}
 }

@@ -76,6 +76,11 @@ func (w *walker) remainingTrips(header cfg.BlockID, before, after *state) {
 			again.drop()
 		}
 	}
+	if w.muted > 0 {
+		w.settled[loopVisit{header, w.frame.path}] = guess.guesses
+	} else {
+		clear(w.settled)
+	}
 	together := after.apart() == 0
 	switch {
 	case again == nil || !together || w.Watcher != nil && again.pending.hasProbe():

@@ -18,7 +18,7 @@ func (w *walker) load(s *state, in spirv.Inst, p *Pointer) []symbolic.Value {
 	case p.space.PerInvocation() && p.Variable.Exists():
 		return w.loadLocal(s, p)
 	}
-	changing := w.touch(s, in, memory.Read, &Access{Pointer: p})
+	change := w.touch(s, in, memory.Read, &Access{Pointer: p})
 	switch class, _, _ := program.Pointee(p.Variable); {
 	case w.Slice.Need(in.Index()) < slice.All:
 		return nil
@@ -26,10 +26,12 @@ func (w *walker) load(s *state, in spirv.Inst, p *Pointer) []symbolic.Value {
 		return w.unknown(p.Shape, symbolic.Varying)
 	case class == grammar.StorageClassUniformConstant && p.Shape.Slots == 1: // An image stands for its place in its array.
 		return []symbolic.Value{w.Truncate(p.Descriptor(), 32)}
-	case changing.spread != 0 || w.lumped(p.Shape):
-		return w.unknown(p.Shape, p.spread()|changing.spread)
+	case change == Changing || w.lumped(p.Shape):
+		return w.unknown(p.Shape, p.spread()|change.spread())
+	case change == Settled:
+		w.version++
 	}
-	return w.steadyValues(p, changing.writable)
+	return w.steadyValues(p, change != Constant)
 }
 
 // steadyValues returns what is at a place that nobody is writing. Equal places give equal symbols.
@@ -69,16 +71,19 @@ func (w *walker) store(s *state, in spirv.Inst, p *Pointer, values []symbolic.Va
 	}
 }
 
-// change is how the memory that an instruction reads may be changing.
-type change struct {
-	writable bool
-	spread   symbolic.Spread
+// spread returns among whom a read may differ although its address does not.
+func (c Change) spread() symbolic.Spread {
+	if c == Changing {
+		return symbolic.Unsteady
+	}
+	return 0
 }
 
-// touch walks an instruction's accesses of some modes to common memory, all at one place.
-func (w *walker) touch(s *state, in spirv.Inst, modes memory.Mode, place *Access) (c change) {
+// touch walks an instruction's accesses of some modes to common memory, all at
+// one place. It returns what may be happening to what they read.
+func (w *walker) touch(s *state, in spirv.Inst, modes memory.Mode, place *Access) (c Change) {
 	var room [2]memory.Access
-	for _, a := range w.Memory.Append(room[:0], in) {
+	for _, a := range w.Memory.AppendOwn(room[:0], in) {
 		if !a.Mode.Is(modes) {
 			continue
 		}
@@ -86,7 +91,7 @@ func (w *walker) touch(s *state, in spirv.Inst, modes memory.Mode, place *Access
 			w.version++
 		}
 		if a.Mode.Is(memory.Read) && !a.Mode.Is(memory.ReadOnly) {
-			c = change{true, c.spread | w.Changing(in, a)}
+			c = max(c, w.Changes(in, a))
 		}
 		if w.Watcher != nil {
 			access := *place
@@ -108,12 +113,12 @@ func (w *walker) other(s *state, in spirv.Inst) *state {
 	case op.Class() == grammar.ClassAtomic:
 		p := w.pointer(s, view.Atomic(in).Pointer())
 		c := w.touch(s, in, memory.Read|memory.Write, &Access{Pointer: p})
-		if op == grammar.OpAtomicLoad && c.spread == 0 && c.writable {
+		if op == grammar.OpAtomicLoad && c == Settled {
 			spread = p.spread()
 		}
 		w.spoilLocals(s, in, spread)
 	case op == grammar.OpImageRead || op == grammar.OpImageSparseRead:
-		spread = w.operandSpread(s, in) | w.touch(s, in, memory.Read, w.texelAccess(s, in, 2)).spread
+		spread = w.operandSpread(s, in) | w.touch(s, in, memory.Read, w.texelAccess(s, in, 2)).spread()
 	case op == grammar.OpImageWrite:
 		w.touch(s, in, memory.Write, w.texelAccess(s, in, 0))
 	case view.GLSL(in) != "": // Modf and Frexp write through a pointer.
@@ -122,6 +127,9 @@ func (w *walker) other(s *state, in spirv.Inst) *state {
 		w.touch(s, in, memory.Read|memory.Write, &Access{Pointer: &Pointer{Lost: true}})
 	default:
 		s = w.matrixOperation(s, in)
+		if memory.FillsEvenly(w.Pipeline.Constants, in) {
+			spread = 0
+		}
 	}
 	if s != nil && op.HasType() && wanted == slice.All {
 		w.define(s, in, w.unknown(w.shapes.OfValue(in), spread))
@@ -160,9 +168,6 @@ func (w *walker) spoilLocals(s *state, in spirv.Inst, spread symbolic.Spread) {
 
 // texelAccess returns the place of the texel whose image and coordinates are an instruction's arguments from one on.
 func (w *walker) texelAccess(s *state, in spirv.Inst, arg int) *Access {
-	if w.Watcher == nil {
-		return nil
-	}
 	image := in.Def(arg)
 	p := &Pointer{Variable: w.Program.Def(w.Memory.Variable(image))}
 	p.Steps = []Step{{memory.Step{Kind: memory.Descriptor}, w.scalar(s, image)}}

@@ -8,7 +8,6 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
 // subgroupOperation returns the result of one.
@@ -44,13 +43,12 @@ func (g group) each(arg int, f func(symbolic.Value) symbolic.Value) (result []sy
 	return result
 }
 
-// shared returns the spread of a result that is the same in each subgroup, and is made from some values.
-func (g group) shared(from ...symbolic.Value) symbolic.Spread {
-	spread := spreadOf(from) & symbolic.Unsteady
+// shared returns the spread of a result that is the same in each subgroup, whatever went into it.
+func (g group) shared() symbolic.Spread {
 	if !g.sized || int(g.SubgroupSize) < g.Lanes {
-		spread |= symbolic.InWorkgroup
+		return symbolic.InWorkgroup
 	}
-	return spread
+	return 0
 }
 
 // members iterates over the lanes of the mask that are in a lane's subgroup.
@@ -97,7 +95,7 @@ func (g group) result() []symbolic.Value {
 		if spreadOf(values)&(symbolic.InSubgroup|symbolic.Unsteady) == 0 { // Only a NaN is not equal to itself.
 			return []symbolic.Value{g.Any(1, spreadOf(values))}
 		}
-		return []symbolic.Value{g.Any(1, g.shared(values...))}
+		return []symbolic.Value{g.Any(1, g.shared())}
 	case grammar.OpGroupNonUniformBallot:
 		return g.ballot(g.scalar(g.state, g.in.Def(3)))
 	case grammar.OpGroupNonUniformBallotBitCount, grammar.OpGroupNonUniformBallotFindLSB,
@@ -132,12 +130,15 @@ func (g group) move(v symbolic.Value) symbolic.Value {
 	}
 	// From a lane that is not there comes an undefined value.
 	present := op == grammar.OpGroupNonUniformBroadcastFirst ||
-		g.state.apart()&(symbolic.InSubgroup|symbolic.Unsteady) == 0 && !fold.Shifts(op) && !(g.exact && index.Known())
+		g.state.apart()&(symbolic.InSubgroup|symbolic.Unsteady) == 0 && !fold.Shifts(op) && (!g.exact || !index.Known())
 	switch broadcasts := op == grammar.OpGroupNonUniformBroadcastFirst || op == grammar.OpGroupNonUniformBroadcast; {
 	case v.Spread()&(symbolic.InSubgroup|symbolic.Unsteady) == 0 && (present || g.reaches(index)):
 		return v
 	case broadcasts || op == grammar.OpGroupNonUniformShuffle && index.Spread()&symbolic.InSubgroup == 0:
-		return g.Any(v.Width, g.shared(v, index))
+		if present || g.reaches(index) {
+			return g.Any(v.Width, g.shared()|index.Spread()&symbolic.Unsteady)
+		}
+		return g.Any(v.Width, g.shared()|symbolic.Unsteady)
 	}
 	return g.Any(v.Width, symbolic.Varying|spreadOf([]symbolic.Value{v, index}))
 }
@@ -169,7 +170,7 @@ func (g group) sources(index symbolic.Value) (from []int, ok bool) {
 // reduce returns the result of a reduction or a scan.
 func (g group) reduce(kind grammar.GroupOperation, v symbolic.Value) symbolic.Value {
 	op := g.in.Op()
-	isFloat := g.shapes.OfValue(g.in).Component().Kind == types.Float
+	isFloat := g.shapes.OfValue(g.in).Component().IsFloat()
 	alike := v.Spread()&(symbolic.InSubgroup|symbolic.Unsteady) == 0
 	whole := kind == grammar.GroupOperationReduce
 	switch {
@@ -186,7 +187,7 @@ func (g group) reduce(kind grammar.GroupOperation, v symbolic.Value) symbolic.Va
 		return g.combine(kind, v)
 	}
 	if whole {
-		return g.Any(v.Width, g.shared(v))
+		return g.Any(v.Width, g.shared())
 	}
 	return g.Any(v.Width, symbolic.Varying|v.Spread())
 }
@@ -233,7 +234,7 @@ func (g group) ballot(vote symbolic.Value) []symbolic.Value {
 		case g.exact && vote.Width == 1 && alike:
 			words[i] = g.Select(vote, bits(symbolic.True), symbolic.Constant(0, 32))
 		default:
-			words[i] = g.Any(32, g.shared(vote))
+			words[i] = g.Any(32, g.shared())
 		}
 	}
 	return words

@@ -21,6 +21,17 @@ type Matrix struct {
 	ColumnMajor      bool
 }
 
+// MatrixPointer returns the one through which an instruction loads or stores a matrix, if it does.
+func MatrixPointer(in spirv.Inst) (pointer spirv.Inst, writes bool) {
+	switch in.Op() {
+	case grammar.OpCooperativeMatrixLoadKHR, grammar.OpCooperativeMatrixLoadNV, grammar.OpCooperativeMatrixLoadTensorNV:
+		return in.Def(2), false
+	case grammar.OpCooperativeMatrixStoreKHR, grammar.OpCooperativeMatrixStoreNV, grammar.OpCooperativeMatrixStoreTensorNV:
+		return in.Def(0), true
+	}
+	return pointer, false
+}
+
 // MatrixAccess describes an instruction, if it is such a load or store and its shape is known.
 func MatrixAccess(constants *fold.Constants, in spirv.Inst) (m Matrix, ok bool) {
 	var layout spirv.Inst
@@ -56,7 +67,7 @@ func MatrixAccess(constants *fold.Constants, in spirv.Inst) (m Matrix, ok bool) 
 
 // Callbacks returns the functions that an instruction other than a call is given, to run for the elements of a matrix.
 func Callbacks(p *program.Program, in spirv.Inst) (functions []program.FuncID) {
-	if !strings.HasPrefix(in.Op().String(), "OpCooperativeMatrix") {
+	if !onMatrices(in.Op()) {
 		return nil
 	}
 	// Words that the grammar does not know may name one too.
@@ -76,12 +87,89 @@ func Gathers(constants *fold.Constants, in spirv.Inst) bool {
 	if op == grammar.OpSetMeshOutputsEXT || op == grammar.OpEmitMeshTasksEXT {
 		return true
 	}
-	if !strings.HasPrefix(op.String(), "OpCooperativeMatrix") || strings.Contains(op.String(), "Length") {
+	if !onMatrices(op) || strings.Contains(op.String(), "Length") {
 		return false
 	}
 	typ := in.Type()
 	if !op.HasType() { // a store
 		typ = in.Def(1).Type()
 	}
+	return isWorkgroupMatrix(constants, typ)
+}
+
+// FillsEvenly reports whether an instruction gives a matrix of Workgroup scope whose elements are all equal.
+func FillsEvenly(constants *fold.Constants, in spirv.Inst) bool {
+	const reduceArg, rowsAndColumns = 3, 3
+	return in.Op() == grammar.OpCooperativeMatrixReduceNV && in.Arg(reduceArg) == rowsAndColumns &&
+		isWorkgroupMatrix(constants, in.Type())
+}
+
+func isWorkgroupMatrix(constants *fold.Constants, typ spirv.Inst) bool {
 	return view.IsMatrix(typ) && spirv.Scope(constants.Of(view.MatrixType(typ).Scope()).Bits) == spirv.Workgroup
+}
+
+// HasMatrices reports whether a module may have cooperative ones.
+func HasMatrices(p *program.Program) bool {
+	return p.Has(grammar.CapabilityCooperativeMatrixKHR) || p.Has(grammar.CapabilityCooperativeMatrixNV)
+}
+
+// HasWorkgroupMatrices reports whether it has any of Workgroup scope.
+func HasWorkgroupMatrices(p *program.Program, constants *fold.Constants) bool {
+	for at := spirv.Index(0); HasMatrices(p) && at < p.Globals; at++ {
+		if isWorkgroupMatrix(constants, p.Inst(at)) {
+			return true
+		}
+	}
+	return false
+}
+
+// PicksElement reports whether an instruction takes an element of a cooperative matrix, or points to one.
+func PicksElement(in spirv.Inst) bool {
+	var typ spirv.Inst
+	var index func(arg int) uint64
+	switch in.Op() {
+	case grammar.OpCompositeExtract:
+		typ, index = in.Def(2).Type(), func(arg int) uint64 { return uint64(in.Arg(arg)) }
+	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain:
+		_, typ, _ = program.Pointee(view.Chain(in).Base())
+		index = func(arg int) uint64 {
+			n, _ := in.Def(arg).Uint()
+			return n
+		}
+	default:
+		return false
+	}
+	for arg := 3; arg < len(in.Args()); arg++ {
+		switch {
+		case view.IsMatrix(typ):
+			return true
+		case typ.Op() == grammar.OpTypeStruct:
+			typ = typ.Def(1 + int(uint16(index(arg))))
+		default:
+			typ = typ.Def(1)
+		}
+	}
+	return false
+}
+
+func onMatrices(op grammar.Op) bool {
+	return op >= grammar.OpCooperativeMatrixLoadKHR && strings.HasPrefix(op.String(), "OpCooperativeMatrix")
+}
+
+// AppendOwn is [Table.Append] for a caller that goes into an instruction's [Callbacks] itself.
+func (t *Table) AppendOwn(list []Access, in spirv.Inst) []Access {
+	switch pointer, writes := MatrixPointer(in); {
+	case writes:
+		return t.pointer(list, pointer, Write|operandModes(in))
+	case pointer.Exists():
+		return t.pointer(list, pointer, Read|operandModes(in))
+	case onMatrices(in.Op()), describesTensor(in.Op()):
+		return list
+	}
+	return t.Append(list, in)
+}
+
+// describesTensor reports whether an instruction makes a tensor's layout or view, which is a plain value.
+func describesTensor(op grammar.Op) bool {
+	return op >= grammar.OpCreateTensorLayoutNV && op <= grammar.OpTensorLayoutSetBlockSizeNV && strings.Contains(op.String(), "Tensor")
 }

@@ -53,14 +53,21 @@ func (s Sync) Orders(within spirv.Scope) spirv.Semantics {
 	return s.Releases(within) & s.Acquires(within)
 }
 
-// InWorkgroup returns the classes that a barrier of function f orders for the
-// whole workgroup. Before the Vulkan memory model, one in a tessellation
-// control shader orders outputs whatever it says.
+// InWorkgroup returns the classes that a barrier of function f orders for the whole workgroup.
 func InWorkgroup(p *program.Program, f program.FuncID, s Sync) spirv.Semantics {
-	classes := s.Orders(spirv.Workgroup)
-	patch := slices.Contains(p.Stages(f), grammar.ExecutionModelTessellationControl)
-	if patch && !p.VulkanModel() && s.Gathers(spirv.Workgroup) {
-		classes |= spirv.OutputMemory
+	if slices.Contains(p.Stages(f), grammar.ExecutionModelTessellationControl) {
+		s = InPatch(p, s)
 	}
-	return classes
+	return s.Orders(spirv.Workgroup)
+}
+
+// InPatch returns what a barrier does in a tessellation control shader. Before
+// the Vulkan memory model, it orders outputs whatever it says.
+func InPatch(p *program.Program, s Sync) Sync {
+	if p.VulkanModel() || !s.Gathers(spirv.Workgroup) {
+		return s
+	}
+	s.Semantics = spirv.AcquireRelease | spirv.OutputMemory | s.Orders(spirv.Workgroup)
+	s.Memory, s.Unknown = spirv.Workgroup, 0
+	return s
 }

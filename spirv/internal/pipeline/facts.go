@@ -107,3 +107,37 @@ func (pl *Pipeline) SubgroupSizes(wanted ...uint32) []uint32 {
 
 // AllSubgroupSizes returns those that Vulkan allows, the commonest first.
 func AllSubgroupSizes() []uint32 { return []uint32{32, 64, 16, 8, 4, 128, 2, 1} }
+
+// SpecValues returns those of the constants that the facts speak of, by [SpecName].
+func (pl *Pipeline) SpecValues() map[string]int64 {
+	values := map[string]int64{}
+	if len(pl.Facts.All) == 0 {
+		return values
+	}
+	for _, c := range SpecConstants(pl.p) {
+		name := SpecName(c.ID)
+		if _, spoken := pl.Facts.Domains[name]; spoken {
+			values[name] = Read(pl.Constants.Of(c.Def).Bits, pl.Constants.Types.OfValue(c.Def))
+		}
+	}
+	return values
+}
+
+// Obeying returns the pipeline with its open constants moved as little as it
+// takes for the facts to hold at a subgroup size, unless it finds no way to.
+func (pl *Pipeline) Obeying(subgroupSize uint32) (obedient *Pipeline, ok bool) {
+	now := pl.SpecValues()
+	wanted := func(name string) int64 { return now[name] }
+	fixed := map[string]int64{assume.SubgroupSize: int64(subgroupSize)}
+	values, ok := pl.Facts.Obey(wanted, fixed)
+	if !ok || len(now) == 0 {
+		return pl, ok
+	}
+	for _, c := range SpecConstants(pl.p) {
+		// Two constants with one id may have different defaults.
+		if value, spoken := values[SpecName(c.ID)]; spoken && pl.Constants.Of(c.Def).Open {
+			pl = pl.Guess(c.ID, uint64(value))
+		}
+	}
+	return pl, true
+}

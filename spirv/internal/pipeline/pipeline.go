@@ -82,6 +82,12 @@ func (pl *Pipeline) With(constants *fold.Constants) *Pipeline {
 	return &other
 }
 
+// Guess returns the pipeline with a value for a specialization constant that the user did not give.
+func (pl *Pipeline) Guess(id uint32, value uint64) *Pipeline {
+	guess := fold.Number{Int: value, Float: float64(int64(value)), Guessed: true}
+	return pl.With(pl.Constants.With(settings.With(pl.Constants.Specialization(), id, guess)))
+}
+
 // SpecConstant is a constant that the application can set.
 type SpecConstant struct {
 	Def  spirv.Inst
@@ -129,6 +135,9 @@ func (pl *Pipeline) specialize() (fold.Specialization, error) {
 			value = fold.Number{Int: uint64(int64(float)), Float: float}
 		}
 		for _, c := range byName[key] {
+			if !isInteger && value.Float != float64(int64(value.Int)) && c.Def.Type().Op() != grammar.OpTypeFloat {
+				return nil, fmt.Errorf("--spec gives %g to constant %d, which is no float", value.Float, c.ID)
+			}
 			if other, twice := spec[c.ID]; twice && other != value {
 				return nil, fmt.Errorf("--spec gives constant %d both %g and %g", c.ID, other.Float, value.Float)
 			}

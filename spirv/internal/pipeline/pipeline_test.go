@@ -107,7 +107,7 @@ func TestInputs(t *testing.T) {
 	want := map[string]int64{
 		"pc.count": 0, "pc.source.width": 4, "pc.source.height": 8, "pc.origin.x": 16, "pc.origin.y": 20,
 		"params.count": 0, "params.gain": 4, "data.used": 0, "layers[0].depth": 0, "bare": 0,
-		"data.length": -1, "image.size": -1,
+		"pc.table[0]": 24, "pc.table[1]": 28, "data.length": -1, "image.size": -1,
 	}
 	if got := offsets(apply(t, compile(t))); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -130,7 +130,7 @@ func TestFind(t *testing.T) {
 	for name, want := range map[string]string{
 		"pc.count": "pc.count", "gain": "params.gain", "bare": "bare", "data.length": "data.length",
 		"width": "pc.source.width", "source.width": "pc.source.width", "layers[2].depth": "layers[2].depth",
-		"count": "", "idth": "", "length": "", "pc": "", "pc.table[0]": "", "layers[2]": "", "": "",
+		"count": "", "idth": "", "length": "", "pc": "", "push[28]": "pc.table[1]", "layers[2]": "", "": "",
 	} {
 		if input, found := pl.Find(name); input.Name != want || found != (want != "") {
 			t.Errorf("%q finds %q (%t), want %q", name, input.Name, found, want)

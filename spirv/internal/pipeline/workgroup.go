@@ -92,3 +92,30 @@ func OfSubgroups(b grammar.BuiltIn) bool {
 	}
 	return grammar.BuiltInSubgroupEqMask <= b && b <= grammar.BuiltInSubgroupLtMask
 }
+
+// DeclaresOne reports whether an entry point says that its workgroups have one
+// invocation, with no way to change that but to patch the module.
+func (pl *Pipeline) DeclaresOne(entry program.Entry) bool {
+	if pl.Options.LocalSize != [3]uint32{} {
+		return false
+	}
+	for _, extent := range pl.Constants.WorkgroupSize(entry.Func) {
+		if extent.Size != 1 || extent.Open || pl.p.Decorations(extent.From).Is(program.HasSpecID) {
+			return false
+		}
+	}
+	return true
+}
+
+// Narrows reports whether it is the settings that give a workgroup one invocation along some axis.
+func (pl *Pipeline) Narrows() bool {
+	for _, entry := range pl.p.Entries {
+		for _, extent := range pl.Constants.WorkgroupSize(entry.Func) {
+			given := pl.Options.LocalSize != [3]uint32{} || pl.p.Decorations(extent.From).Is(program.HasSpecID)
+			if extent.Size == 1 && !extent.Open && given {
+				return true
+			}
+		}
+	}
+	return false
+}

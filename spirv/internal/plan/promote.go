@@ -116,7 +116,7 @@ func obstaclesToWaiting(f *facts.Cache, sites []spirv.Index) []error {
 		return obstacles
 	}
 	hazards := waiting.Hazards(f.Inputs(), sites)
-	for i, verdict := range f.AskUniform(uniform.Reconverged, sites).Verdicts {
+	for i, verdict := range f.Prove(sites).Reconverged().Verdicts {
 		switch {
 		case verdict == uniform.Divergent:
 			obstacles[i] = errDivergent

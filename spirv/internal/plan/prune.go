@@ -6,6 +6,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/conflict"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/divergence"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
@@ -54,8 +55,10 @@ func (p *Plan) Prune() {
 	}
 }
 
+// describe counts the classes that a barrier is only meant to order as reasons
+// to keep it, but never lets it stand in for another.
 func (pr *pruner) describe(d *draft) conflict.Barrier {
-	classes := d.Semantics.Classes()
+	classes := d.Semantics.Classes() | pr.meant(d).Semantics.Classes()&spirv.WorkgroupMemory
 	both := d.Releases(spirv.Workgroup) & d.Acquires(spirv.Workgroup)
 	return conflict.Barrier{
 		At:       d.At,
@@ -77,7 +80,7 @@ func reach(scope spirv.Scope) int {
 type pruner struct {
 	*Plan
 	finder     *conflict.Finder
-	uniformity *uniform.Result
+	uniformity *divergence.Proof
 	barriers   []conflict.Barrier // as decided so far
 }
 

@@ -123,7 +123,8 @@ func New(m *spirv.Module) *Program {
 		case grammar.OpControlBarrier:
 			p.Barriers = append(p.Barriers, Site{in.Index(), current})
 			fallthrough
-		case grammar.OpControlBarrierArriveINTEL, grammar.OpControlBarrierWaitINTEL, grammar.OpEmitMeshTasksEXT:
+		case grammar.OpControlBarrierArriveINTEL, grammar.OpControlBarrierWaitINTEL,
+			grammar.OpEmitMeshTasksEXT, grammar.OpSetMeshOutputsEXT:
 			p.Rendezvous = append(p.Rendezvous, Site{in.Index(), current})
 		default:
 			if !in.Op().Known() {

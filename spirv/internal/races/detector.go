@@ -56,7 +56,7 @@ func newDetector(run *interp.Run) *detector {
 func (d *detector) Access(a *interp.Access) {
 	now := access{a.Site, record{
 		invocation: int32(a.Invocation), clock: d.clock(a.Invocation), epoch: d.epoch, moment: a.Moment,
-		where: a.Where, why: a.Why, value: a.Value, valueKnown: a.ValueKnown,
+		where: a.Where, why: a.Why, value: a.Value, valueKnown: a.What&(interp.Unknown|interp.FromBuffer) == 0,
 	}}
 	scatters := scattered(a.Where) && a.Invocation > 0
 	if scatters && a.Class == spirv.UniformMemory && a.Where&interp.FromInput != 0 {

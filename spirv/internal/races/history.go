@@ -18,13 +18,13 @@ type event struct {
 // eventBytes is what an event takes, with the room that its log and the indexes grow into.
 const eventBytes = 32
 
-const classes = 3
+const classes = 4
 
 func classNumber(class spirv.Semantics) int {
-	return (bits.TrailingZeros32(uint32(class)) - 6) / 2 // bits 6, 8 and 11
+	return (bits.TrailingZeros32(uint32(class)) - 6) / 2 // bits 6, 8, 11 and 12
 }
 
-var allClasses = [classes]spirv.Semantics{spirv.UniformMemory, spirv.WorkgroupMemory, spirv.ImageMemory}
+var allClasses = [classes]spirv.Semantics{spirv.UniformMemory, spirv.WorkgroupMemory, spirv.ImageMemory, spirv.OutputMemory}
 
 // history is the fences and barriers of a run so far.
 type history struct {

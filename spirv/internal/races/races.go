@@ -9,6 +9,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/trial"
 )
 
 // Fault is what is wrong between two conflicting accesses.
@@ -55,17 +56,10 @@ type Race struct {
 	Used  settings.Options // the inputs that decided anything in the run
 }
 
-// Divergence is a barrier that a run saw only some invocations reach.
-type Divergence struct {
-	Arrives, Missing [3]uint32
-	Elsewhere        spirv.Index // the barrier at which Missing waits, or 0 if it has ended
-	Used             settings.Options
-}
-
 // Result is what all the runs found.
 type Result struct {
 	Races       []Race
-	Divergences map[spirv.Index]Divergence
+	Divergences map[spirv.Index]trial.Split
 	// Obstacles says where the search is incomplete.
 	Obstacles []interp.Obstacle
 }

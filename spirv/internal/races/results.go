@@ -5,58 +5,19 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
-	"strconv"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/trial"
 )
-
-// replay returns the options that make a run again: those of its inputs that decided anything.
-func (s *search) replay(run *interp.Run, config interp.Config) settings.Options {
-	o := settings.Options{Spec: map[string]int64{}, SpecFloat: map[string]float64{}, Inputs: map[string]int64{}}
-	for id, value := range s.spec {
-		if key := strconv.FormatUint(uint64(id), 10); float64(int64(value.Int)) == value.Float {
-			o.Spec[key] = int64(value.Int)
-		} else {
-			o.SpecFloat[key] = value.Float
-		}
-	}
-	if s.opts.Steps != defaultSteps {
-		o.Steps = s.opts.Steps
-	}
-	if run.Used&interp.FromSubgroup != 0 {
-		o.SubgroupSize = config.SubgroupSize
-	}
-	if run.Used&interp.FromGroup != 0 && config.Workgroup != [3]uint32{} { // the first is run first anyway
-		o.Workgroup = &config.Workgroup
-	}
-	switch fill := config.Fill; {
-	case run.Used&interp.FromBuffer == 0:
-	case fill.Kind == interp.FillConstant:
-		o.BufferValue = &fill.Value
-	default:
-		o.BufferPattern = patterns[fill.Kind]
-	}
-	// A few inputs are clearer by name. Many go by their common value.
-	inputs := slices.DeleteFunc(slices.Clone(run.Inputs), func(in interp.Input) bool { return run.Used&in.Taint == 0 })
-	if len(inputs) > 6 {
-		o.Uniforms = &config.Uniforms
-	}
-	for _, in := range inputs {
-		if _, named := config.Inputs[in.Name]; named || o.Uniforms == nil {
-			o.Inputs[in.Name] = in.Value
-		}
-	}
-	return o
-}
 
 // collect adds a run's findings to the result.
 func (s *search) collect(run *interp.Run, d *detector, config interp.Config) {
-	used := s.replay(run, config)
+	used := s.Replay(run, config)
 	for _, key := range d.order {
 		switch c := d.found[key]; {
 		case d.excused(c):
-		case config.Uniforms <= small && len(config.Inputs) == 0 && d.strided[key[0]] && d.strided[key[1]]:
+		case config.Uniforms <= trial.Small && len(config.Inputs) == 0 && d.strided[key[0]] && d.strided[key[1]]:
 			s.cramped = append(s.cramped, s.race(run, c, used))
 		default:
 			s.add(s.race(run, c, used), config)
@@ -71,9 +32,9 @@ func (s *search) collect(run *interp.Run, d *detector, config interp.Config) {
 			s.collisions[at] = new(s.race(run, c, used))
 		}
 	}
-	for _, div := range run.Divergences {
-		if _, ok := s.result.Divergences[div.At]; !ok {
-			s.result.Divergences[div.At] = Divergence{s.shader.LocalID(div.Arrives), s.shader.LocalID(div.Missing), div.Elsewhere, used}
+	for at, split := range s.Splits(run, config) {
+		if _, ok := s.result.Divergences[at]; !ok {
+			s.result.Divergences[at] = split
 		}
 		s.diverged = true
 	}
@@ -89,7 +50,7 @@ func (c *conflict) onOneInput() bool {
 }
 
 func (s *search) race(run *interp.Run, c *conflict, used settings.Options) Race {
-	side := func(a access) Side { return Side{a.At, s.shader.LocalID(int(a.invocation)), a.Write, a.Atomic} }
+	side := func(a access) Side { return Side{a.At, s.LocalID(int(a.invocation)), a.Write, a.Atomic} }
 	race := Race{
 		First: side(c.first), Second: side(c.second), Class: c.class, Fault: c.Fault, Barrier: c.barrier, Needs: c.needs,
 		Alike: slices.Sorted(maps.Keys(c.alike)), Doubt: cmp.Or(c.doubt, s.guess), Used: used,
@@ -119,8 +80,8 @@ func (s *search) compareRuns() {
 	// The accesses may owe nothing to the inputs while a barrier between them does.
 	for key, config := range s.seenWith {
 		race := &s.result.Races[s.races[key]]
-		if race.Doubt == "" && slices.ContainsFunc(s.trials, func(t trial) bool {
-			return t.finished && !t.pairs[key] && alike(t.config, config, t.used&(interp.FromSubgroup|interp.FromGroup))
+		if race.Doubt == "" && slices.ContainsFunc(s.Trials, func(t *trial.Trial) bool {
+			return t.Finished && !s.seen[t].pairs[key] && trial.Alike(t.Config, config, t.Used&(interp.FromSubgroup|interp.FromGroup))
 		}) {
 			race.Doubt = dependsOnInputs
 		}
@@ -129,8 +90,8 @@ func (s *search) compareRuns() {
 	// the input's fault if the same accesses keep apart with a large one.
 	for _, race := range s.cramped {
 		key := race.pair()
-		if !slices.ContainsFunc(s.trials, func(t trial) bool {
-			return t.finished && t.config.Uniforms > small && len(t.config.Inputs) == 0 && t.strided[key[0]] && t.strided[key[1]] && !t.pairs[key]
+		if !slices.ContainsFunc(s.Trials, func(t *trial.Trial) bool {
+			return t.Finished && t.Config.Uniforms > trial.Small && len(t.Config.Inputs) == 0 && s.seen[t].strided[key[0]] && s.seen[t].strided[key[1]] && !s.seen[t].pairs[key]
 		}) {
 			s.add(race, interp.Config{})
 		}
@@ -147,9 +108,9 @@ func (s *search) compareRuns() {
 // unless it hides something that no complete run has seen.
 func (s *search) reportObstacles() bool {
 	gaps := map[string]bool{} // by reason: one instance of each says enough
-	for _, t := range s.trials {
-		hides := s.complete == nil || t.taken.Exceeds(s.complete)
-		for _, o := range t.obstacles {
+	for _, t := range s.Trials {
+		hides := s.Complete == nil || t.Taken.Exceeds(s.Complete)
+		for _, o := range t.Obstacles {
 			if (hides || !o.Avoidable) && !gaps[o.Reason] {
 				s.note(o)
 				gaps[o.Reason] = true
@@ -165,11 +126,11 @@ func (s *search) reportGaps() {
 	if s.reportObstacles() || s.diverged {
 		return
 	}
-	if at, found := s.shader.LoopSeenOnce(s.taken); found && s.cutShort {
+	if at, found := s.LoopSeenOnce(s.Taken); found && s.CutShort {
 		s.note(interp.Obstacle{At: at, Reason: "no run got through a second trip of this loop", Avoidable: true})
 		return
 	}
-	if at, found := s.shader.AccessNotSeen(s.taken); found && s.capped {
+	if at, found := s.AccessNotSeen(s.Taken); found && s.Capped {
 		const reason = "the search ran out of tries before any reached this access"
 		s.note(interp.Obstacle{At: at, Reason: reason, Avoidable: true})
 		return
@@ -177,7 +138,7 @@ func (s *search) reportGaps() {
 	if s.undecided&(interp.Chosen|interp.FromSpec|interp.FromGroup) == 0 {
 		return
 	}
-	for _, at := range s.shader.Barriers {
+	for _, at := range s.Barriers {
 		if !s.reached[at] {
 			s.note(interp.Obstacle{At: at, Reason: "none of the inputs that were tried reaches this barrier", Avoidable: true})
 			return

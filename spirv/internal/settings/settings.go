@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,9 +39,11 @@ type Options struct {
 	Uniforms *int64
 	// BufferPattern fills the arrays of buffers, and images, with "index" or
 	// "random", or with BufferValue in "half" of their scalars or in the first
-	// "few". Without a pattern, BufferValue fills them all.
+	// "few". Without a pattern, BufferValue fills them all. For "random" it is a seed.
 	BufferPattern string
 	BufferValue   *int64
+	// Backwards lets the last invocation go first.
+	Backwards bool
 	// Steps is the most that one run may take.
 	Steps int64
 }
@@ -103,6 +106,11 @@ func (o *Options) set(name, value string) error {
 		o.Uniforms = &number
 	case "buffers":
 		return o.setBuffers(value)
+	case "schedule":
+		if value != "forwards" && value != "backwards" {
+			return errors.New("want forwards or backwards")
+		}
+		o.Backwards = value == "backwards"
 	case "steps":
 		if err != nil || number < 1 {
 			return errors.New("want a positive integer")
@@ -149,18 +157,41 @@ func without[V any](m map[string]V, key string) map[string]V {
 
 func (o *Options) setBuffers(text string) error {
 	pattern, value, _ := strings.Cut(text, ":")
-	if pattern != HalfPattern && pattern != FewPattern {
+	if !takesValue(pattern) {
 		pattern, value = "", text
 	}
-	switch number, err := strconv.ParseInt(value, 0, 64); {
+	switch number, err := parseFill(value); {
 	case text == IndexPattern || text == RandomPattern:
 		o.BufferPattern, o.BufferValue = text, nil
 	case err == nil:
 		o.BufferPattern, o.BufferValue = pattern, &number
 	default:
-		return errors.New("want index, random, an integer, half:INTEGER or few:INTEGER")
+		return errors.New("want index, random, random:SEED, N, half:N or few:N, where N is an integer, inf or -inf")
 	}
 	return nil
+}
+
+func takesValue(pattern string) bool {
+	return pattern == HalfPattern || pattern == FewPattern || pattern == RandomPattern
+}
+
+// infinities holds the numbers that fill floats with those.
+var infinities = map[string]int64{"-inf": math.MinInt64, "inf": math.MaxInt64}
+
+func parseFill(text string) (int64, error) {
+	if n, infinite := infinities[text]; infinite {
+		return n, nil
+	}
+	return strconv.ParseInt(text, 0, 64)
+}
+
+func formatFill(n int64) string {
+	for text, infinite := range infinities {
+		if n == infinite {
+			return text
+		}
+	}
+	return strconv.FormatInt(n, 10)
 }
 
 func (o *Options) setInput(text string) error {
@@ -244,12 +275,15 @@ func (o *Options) Flags() (flags []string) {
 		add("--assume=%s", fact)
 	}
 	switch {
-	case o.BufferPattern == HalfPattern || o.BufferPattern == FewPattern:
-		add("--buffers=%s:%d", o.BufferPattern, *cmp.Or(o.BufferValue, new(int64)))
+	case takesValue(o.BufferPattern) && o.BufferValue != nil:
+		add("--buffers=%s:%s", o.BufferPattern, formatFill(*o.BufferValue))
 	case o.BufferPattern != "":
 		add("--buffers=%s", o.BufferPattern)
 	case o.BufferValue != nil:
-		add("--buffers=%d", *o.BufferValue)
+		add("--buffers=%s", formatFill(*o.BufferValue))
+	}
+	if o.Backwards {
+		add("--schedule=backwards")
 	}
 	if o.Steps != 0 {
 		add("--steps=%d", o.Steps)

@@ -6,23 +6,34 @@
 package slice
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/ssa"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
-// Slice is a part of a sound module without recursion.
+// Slice is a part of a sound module without recursion. A nil one is all of it.
 type Slice struct {
 	needs      []Need // by instruction
 	constructs []bool
 	functions  []bool
-	sealed     []bool
+}
+
+// Shader is an entry point under some settings, with the part of it that matters.
+type Shader struct {
+	Program  *program.Program
+	Graph    *cfg.Graph
+	Memory   *memory.Table
+	Pipeline *pipeline.Pipeline
+	Entry    program.Entry
+	Slice    *Slice
 }
 
 // Need says how much of an instruction is wanted. Each includes those before it.
@@ -48,16 +59,20 @@ type Criterion struct {
 }
 
 // Need returns that for an instruction.
-func (s *Slice) Need(at spirv.Index) Need { return s.needs[at] }
+func (s *Slice) Need(at spirv.Index) Need {
+	if s == nil {
+		return All
+	}
+	return s.needs[at]
+}
 
 // Enters reports whether anything in a function is needed.
-func (s *Slice) Enters(f program.FuncID) bool { return s.functions[f] }
+func (s *Slice) Enters(f program.FuncID) bool { return s == nil || s.functions[f] }
 
 // Skips reports whether all who come to a construct's header may go straight to its merge block.
-func (s *Slice) Skips(c cfg.ConstructID) bool { return c != cfg.NoConstruct && !s.constructs[c] }
-
-// Sealed reports whether all who enter a construct come to its merge block.
-func (s *Slice) Sealed(c cfg.ConstructID) bool { return s.sealed[c] }
+func (s *Slice) Skips(c cfg.ConstructID) bool {
+	return s != nil && c != cfg.NoConstruct && !s.constructs[c]
+}
 
 // builder works off a list of the instructions whose need has grown.
 type builder struct {
@@ -71,10 +86,13 @@ type builder struct {
 
 	// along holds, for a construct or a function, the branches and the inner
 	// constructs that cannot be skipped once it is entered.
-	along map[region]*members
-	// writers holds the instructions that write each part of memory, until that is read.
+	along   map[region]*members
+	periods []period // by block
+	// writers holds the instructions that write each part of memory and are not yet needed, the latest first.
 	writers map[storage][]spirv.Index
 	returns [][]spirv.Index // by function
+	// callsBack holds the instructions other than calls that run each function.
+	callsBack map[program.FuncID][]spirv.Index
 }
 
 // region is a construct, or for NoConstruct the top level of a function.
@@ -100,13 +118,18 @@ func Of(p *program.Program, g *cfg.Graph, table *memory.Table, form *ssa.Form, c
 	b := &builder{
 		Slice: &Slice{
 			needs: make([]Need, p.Len()), constructs: make([]bool, len(g.Constructs)),
-			functions: make([]bool, len(p.Functions)), sealed: g.Sealed(),
+			functions: make([]bool, len(p.Functions)),
 		},
 		Criterion: criterion, p: p, g: g, table: table, form: form,
-		along: map[region]*members{}, writers: map[storage][]spirv.Index{}, returns: make([][]spirv.Index, len(p.Functions)),
+		along: map[region]*members{}, writers: map[storage][]spirv.Index{},
+		returns: make([][]spirv.Index, len(p.Functions)), callsBack: map[program.FuncID][]spirv.Index{},
 	}
+	b.periods = timetable(p, g)
 	b.surveyControl()
 	b.surveyInstructions()
+	for _, writers := range b.writers {
+		slices.SortFunc(writers, func(x, y spirv.Index) int { return cmp.Compare(b.period(y).first, b.period(x).first) })
+	}
 	for len(b.work) > 0 {
 		in := p.Inst(b.work[len(b.work)-1])
 		b.work = b.work[:len(b.work)-1]
@@ -137,7 +160,7 @@ func (b *builder) surveyControl() {
 	for id := cfg.NoConstruct + 1; int(id) < len(b.g.Constructs); id++ {
 		c := &b.g.Constructs[id]
 		header := &b.g.Blocks[c.Header]
-		if c.Kind == cfg.Continuing || !b.sealed[id] || !b.g.Blocks[header.Merge].Reachable() {
+		if c.Kind == cfg.Continuing || !b.g.Sealed()[id] || !b.g.Blocks[header.Merge].Reachable() {
 			m := b.members(c.Parent, header.Func)
 			m.inner = append(m.inner, id)
 		}
@@ -161,10 +184,13 @@ func (b *builder) surveyInstructions() {
 		if !program.Understood(in) {
 			b.need(in, All)
 		}
+		for _, f := range memory.Callbacks(b.p, in) {
+			b.callsBack[f] = append(b.callsBack[f], in.Index())
+		}
 		if !b.ThroughMemory {
 			continue
 		}
-		list = b.table.Append(list[:0], in)
+		list = b.table.AppendOwn(list[:0], in)
 		for _, a := range list {
 			if a.Mode.Is(memory.Write) {
 				key := storage{common: b.table.Object(a.Root), shared: true}
@@ -211,13 +237,16 @@ func (b *builder) follow(in spirv.Inst) {
 func (b *builder) needPlace(in spirv.Inst) {
 	written := -1
 	switch in.Op() {
-	case grammar.OpStore, grammar.OpCooperativeMatrixStoreKHR, grammar.OpCooperativeMatrixStoreNV:
+	case grammar.OpStore, grammar.OpCooperativeMatrixStoreKHR, grammar.OpCooperativeMatrixStoreNV,
+		grammar.OpCooperativeMatrixStoreTensorNV:
 		written = 1
 	case grammar.OpImageWrite:
 		written = 2
 	}
 	for o := range in.Operands() {
-		if def := in.Def(o.Arg); o.Kind == grammar.KindIdRef && o.Arg != written && def.Op().HasType() {
+		def := in.Def(o.Arg)
+		isValue := o.Kind == grammar.KindIdRef && def.Op().HasType() && def.Op() != grammar.OpFunction
+		if isValue && o.Arg != written && !view.IsMatrix(def.Type()) {
 			b.need(def, All)
 		}
 	}
@@ -237,38 +266,55 @@ func (b *builder) needOperands(in spirv.Inst) {
 			b.need(def, All)
 			written := o.Arg == 0 && (in.Op() == grammar.OpStore || in.Op() == grammar.OpCopyMemory)
 			if !derives && !written && memory.SpaceOf(def).MayBeOwn() {
-				b.needWriters(storage{own: b.form.Class(b.table.Pointer(def).Root)})
+				b.needWriters(storage{own: b.form.Class(b.table.Pointer(def).Root)}, b.period(in.Index()).last)
 			}
 		}
 	}
 	if !b.ThroughMemory || in.Index() < b.p.Globals {
 		return
 	}
-	for _, a := range b.table.Append(nil, in) {
-		if a.Mode.Is(memory.Read) {
-			b.needCommonWriters(a.Root)
+	for _, a := range b.table.AppendOwn(nil, in) {
+		if a.Mode.Is(memory.Atomic) || b.table.Signals(a) { // It may be waiting for any of them.
+			b.needCommonWriters(a.Root, always.last)
+		} else if a.Mode.Is(memory.Read) {
+			b.needCommonWriters(a.Root, b.period(in.Index()).last)
 		}
 	}
 }
 
-func (b *builder) needCommonWriters(variable spirv.ID) {
-	b.needWriters(storage{common: b.table.Object(variable), shared: true})
-	b.needWriters(storage{shared: true})
+func (b *builder) needCommonWriters(variable spirv.ID, until int64) {
+	b.needWriters(storage{common: b.table.Object(variable), shared: true}, until)
+	b.needWriters(storage{shared: true}, until)
 	if variable != 0 {
 		return
 	}
 	for key := range b.writers {
 		if key.shared {
-			b.needWriters(key)
+			b.needWriters(key, until)
 		}
 	}
 }
 
-func (b *builder) needWriters(of storage) {
-	for _, at := range b.writers[of] {
-		b.need(b.p.Inst(at), All)
+// needWriters keeps those that may run by some time. What another invocation
+// writes later can be seen only through a race.
+func (b *builder) needWriters(of storage, until int64) {
+	writers := b.writers[of]
+	for len(writers) > 0 && b.period(writers[len(writers)-1]).first <= until {
+		b.need(b.p.Inst(writers[len(writers)-1]), All)
+		writers = writers[:len(writers)-1]
 	}
-	delete(b.writers, of)
+	if len(writers) == 0 {
+		delete(b.writers, of)
+	} else {
+		b.writers[of] = writers
+	}
+}
+
+func (b *builder) period(at spirv.Index) period {
+	if block := b.g.BlockOf(b.p.Inst(at)); block != cfg.NoBlock {
+		return b.periods[block]
+	}
+	return always
 }
 
 // enter keeps a construct, those around it, and the calls of its function.
@@ -283,6 +329,9 @@ func (b *builder) enter(c cfg.ConstructID, f program.FuncID) {
 			b.functions[f] = true
 			for _, call := range b.p.Functions[f].Callers {
 				b.need(b.p.Inst(call.At), Reach)
+			}
+			for _, at := range b.callsBack[f] {
+				b.need(b.p.Inst(at), Place)
 			}
 		default:
 			continue

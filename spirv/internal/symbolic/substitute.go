@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -101,16 +102,40 @@ func (a *Algebra) Visit(v Value, done func(*Symbol) bool, visit func(*Symbol)) {
 	}
 }
 
+// function returns what computes a symbol from its operands, or nil.
+func (s *Symbol) function() fold.Func {
+	if len(s.Args) == 0 {
+		return nil
+	}
+	return Op{s.Op.Code, strings.TrimSuffix(s.Op.Name, approximately)}.Func()
+}
+
+// Leaves iterates over the symbols under a value that are not computed from others, once each.
+func (a *Algebra) Leaves(v Value) iter.Seq[*Symbol] {
+	return func(yield func(*Symbol) bool) {
+		seen, more := map[*Symbol]bool{}, true
+		a.Visit(v, func(s *Symbol) bool { return seen[s] || !more }, func(s *Symbol) {
+			seen[s] = true
+			more = s.function() != nil || yield(s)
+		})
+	}
+}
+
 // Evaluator computes values in one lane, given those of the leaves.
 type Evaluator struct {
 	Algebra *Algebra
 	Lane    int
 	Leaf    func(*Symbol) int64
-	values  map[*Symbol]int64
+	// Undefined is set once an operation has had no result.
+	Undefined bool
+	values    map[*Symbol]int64
 }
 
 // Forget starts afresh, for other leaves.
-func (e *Evaluator) Forget() { clear(e.values) }
+func (e *Evaluator) Forget() {
+	clear(e.values)
+	e.Undefined = false
+}
 
 // Bits returns a value. What is undefined or not modelled comes out as anything.
 func (e *Evaluator) Bits(v Value) uint64 {
@@ -136,8 +161,8 @@ func (e *Evaluator) sum(v Value) uint64 {
 }
 
 func (e *Evaluator) compute(s *Symbol) int64 {
-	fn := Op{s.Op.Code, strings.TrimSuffix(s.Op.Name, approximately)}.Func()
-	if len(s.Args) == 0 || fn == nil {
+	fn := s.function()
+	if fn == nil {
 		return e.Leaf(s)
 	}
 	var args [4]Value
@@ -146,6 +171,7 @@ func (e *Evaluator) compute(s *Symbol) int64 {
 	}
 	operands := operandsAt(0, s.Width, args[:len(s.Args)])
 	result := fn(&operands) & fold.Mask(s.Width)
+	e.Undefined = e.Undefined || operands.Undefined
 	if s.Range.Low < 0 {
 		return fold.SignExtend(result, s.Width)
 	}

@@ -60,6 +60,9 @@ func (t *Table) declare(in spirv.Inst) *Shape {
 		}
 		return s
 	case grammar.OpTypeFloat:
+		if hasEncoding := len(in.Args()) > 2; hasEncoding {
+			return Scalar(OtherFloat, in.Arg(1))
+		}
 		return Scalar(Float, in.Arg(1))
 	case grammar.OpTypeVector, grammar.OpTypeMatrix:
 		return repeated(t.Of(in.Def(1)), int64(in.Arg(2)), 0)

@@ -13,6 +13,8 @@ const (
 	Integer
 	Boolean
 	Float
+	// OtherFloat has an encoding of its own, such as bfloat16. Nothing computes with it.
+	OtherFloat
 	Pointer
 	Opaque // an image, a cooperative matrix and the like, as one scalar
 )
@@ -65,6 +67,9 @@ func repeated(element *Shape, length, stride int64) *Shape {
 		Slots: min(length*element.Slots, Huge), Bytes: min(length*stride, Huge),
 	}
 }
+
+// IsFloat reports whether it is a float of any encoding.
+func (s *Shape) IsFloat() bool { return s.Kind == Float || s.Kind == OtherFloat }
 
 // Parts returns how many members or elements it has.
 func (s *Shape) Parts() int64 { return s.Length + int64(len(s.Members)) }

@@ -8,6 +8,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // The control nodes of a function describe it as if all invocations entered
@@ -54,11 +55,27 @@ func (b *builder) point(in spirv.Inst) nodeID {
 
 // distrusts reports whether invocations that part in a function, or in what it
 // calls, count as staying apart unless a merge block reunites them.
-func (b *builder) distrusts(f program.FuncID) bool { return b.strict && b.traits[f]&loose != 0 }
+func (b *builder) distrusts(f program.FuncID) bool {
+	return (b.question == Reconverged || b.question == Regrouped) && b.traits[f]&loose != 0
+}
 
 func (b *builder) expandAfterCall(call spirv.Inst) {
 	b.dependOn(b.point(call))
-	b.dependOn(b.actualOut(call, controlRole, 0, memory.Whole))
+	if callee := b.p.Func(view.Call(call).Callee()); b.waits == nil || callee == program.NoFunc || b.waits[callee] != 0 {
+		b.dependOn(b.actualOut(call, controlRole, 0, memory.Whole))
+	}
+}
+
+// waitingFunctions holds 1 for each function that has a barrier, or calls one that does.
+func waitingFunctions(p *program.Program) []uint8 {
+	waits := make([]uint8, len(p.Functions))
+	for _, site := range p.Rendezvous {
+		if site.Func != program.NoFunc {
+			waits[site.Func] = 1
+		}
+	}
+	program.SpreadUp(p, waits)
+	return waits
 }
 
 func (b *builder) start(block cfg.BlockID) nodeID {
@@ -78,7 +95,9 @@ func (b *builder) leaving(block cfg.BlockID) nodeID {
 
 func (b *builder) expandBranch(block cfg.BlockID) {
 	branch := b.p.Inst(b.g.Blocks[block].Last)
-	b.use(b.value(branch.Def(0), memory.Whole))
+	if !b.Together[branch.Index()] {
+		b.use(b.value(branch.Def(0), memory.Whole))
+	}
 	b.dependOn(b.point(branch))
 }
 
@@ -152,16 +171,18 @@ func (b *builder) expandApproach(id cfg.BlockID) {
 	}
 }
 
-// MayStayApart reports whether the questions Reached and Reconverged could
-// have different answers: whether any loop has an early continue, or any
-// called function an early return.
+// MayStayApart reports whether the questions Reached and Regrouped could have
+// different answers: whether any loop has an early continue, or any called
+// function with a barrier an early return.
 func MayStayApart(p *program.Program, g *cfg.Graph) bool {
+	waits := waitingFunctions(p)
 	for id, block := range g.Blocks {
 		switch {
 		case !block.Reachable():
 		case block.Continues != cfg.NoConstruct && len(g.Preds(cfg.BlockID(id))) > 1:
 			return true
-		case block.Construct != cfg.NoConstruct && len(g.Succs(cfg.BlockID(id))) == 0 && len(p.Functions[block.Func].Callers) > 0:
+		case block.Construct != cfg.NoConstruct && len(g.Succs(cfg.BlockID(id))) == 0 && len(p.Functions[block.Func].Callers) > 0 &&
+			waits[block.Func] != 0:
 			return true
 		}
 	}

@@ -92,10 +92,11 @@ const (
 // works the queue off, so nothing recurses.
 type builder struct {
 	Input
-	p      *program.Program
-	g      *cfg.Graph
-	strict bool // trust only the reconvergence that is promised
-	fuel   int
+	p           *program.Program
+	g           *cfg.Graph
+	question    Question
+	hasMatrices bool
+	fuel        int
 
 	nodes   []node
 	edges   []edge
@@ -109,6 +110,7 @@ type builder struct {
 	escapes *escapeIndex
 
 	traits   []traits     // by function
+	waits    []uint8      // by function, for Regrouped: 1 if it or a callee has a barrier
 	versions []nodeID     // by ssa.VersionID
 	shared   []sharedLoad // loads that may turn out to be broadcasts
 	buffer   []nodeID     // scratch for a phi's operands
@@ -130,10 +132,11 @@ const (
 	spreadAll = spreadX | spreadY | spreadZ
 )
 
-func newBuilder(in Input, strict bool) *builder {
+func newBuilder(in Input, question Question) *builder {
 	p := in.Program
 	b := &builder{
-		p: p, g: in.Graph, Input: in, strict: strict, fuel: fuelFloor + fuelPerInst*p.Len(),
+		p: p, g: in.Graph, Input: in, question: question, hasMatrices: memory.HasMatrices(p),
+		fuel:  fuelFloor + fuelPerInst*p.Len(),
 		nodes: make([]node, 2, 32), edges: make([]edge, 1, 32), byKey: map[key]nodeID{},
 		blocks: make([]blockNodes, len(in.Graph.Blocks)), entered: make([]nodeID, len(p.Functions)),
 		traits: make([]traits, len(p.Functions)),
@@ -160,6 +163,9 @@ func newBuilder(in Input, strict bool) *builder {
 		}
 	}
 	program.SpreadDown(p, b.traits)
+	if question == Regrouped {
+		b.waits = waitingFunctions(p)
+	}
 	return b
 }
 

@@ -27,6 +27,7 @@ const (
 	input
 	atomic
 	perInvocation
+	matrixElement
 )
 
 func (c cause) verdict() Verdict {

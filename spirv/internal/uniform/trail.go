@@ -28,6 +28,8 @@ type Trail struct {
 	// part, and where the condition comes from, in that order.
 	Notes []Note
 	Cure  string // the usual one, if there is one
+	// Branches holds those on the way at which invocations part, the nearest to the instruction first.
+	Branches []spirv.Index
 }
 
 // The most notes that a trail has, of calls and of other steps.
@@ -36,6 +38,9 @@ const maxCalls, maxSteps = 6, 8
 // Trail explains the verdict of site number i, which must not be Uniform.
 func (r *Result) Trail(i int) Trail {
 	b, s := r.b, r.searches[r.Verdicts[i]]
+	if !s.reached(r.roots[i]) { // The verdict has been limited.
+		s = r.searches[Divergent]
+	}
 	visits := s.visits[r.roots[i]]
 	last := visits[mayAscend]
 	if last == 0 {
@@ -54,7 +59,7 @@ func (r *Result) Trail(i int) Trail {
 		t.tell(source)
 	}
 	cause, note := t.describe(source)
-	return Trail{cause, append(slices.Concat(t.calls, t.steps), note), t.cure(source.cause)}
+	return Trail{cause, append(slices.Concat(t.calls, t.steps), note), t.cure(source.cause), t.branches}
 }
 
 // teller turns steps into notes, from the instruction backwards.
@@ -64,8 +69,8 @@ type teller struct {
 	calls, steps []Note
 	outermost    program.FuncID // the function that holds the last of the calls
 	exit         string         // how the others get away from the instruction, if they do
-	split        bool           // the branch nearest the instruction has been told
-	loop         bool           // that branch decides how long a loop runs
+	branches     []spirv.Index  // that have been told
+	loop         bool           // the first of those decides how long a loop runs
 }
 
 func (t *teller) note(at spirv.Index, message string) {
@@ -125,7 +130,7 @@ func (t *teller) tellExit(id cfg.BlockID, e escape) {
 	}
 	block := &t.g.Blocks[id]
 	how := [...]string{bySwitchBreak: "break", byLoopBreak: "leave the loop", byContinue: "continue", byReturn: "return"}[e]
-	if !t.split && t.exit == "" {
+	if t.branches == nil && t.exit == "" {
 		t.exit, t.loop = how, e == byLoopBreak
 	}
 	// A conditional exit is told as the branch that it is.
@@ -139,13 +144,13 @@ func (t *teller) tellBranch(block cfg.BlockID) {
 	if t.p.Inst(t.g.Blocks[block].Last).Op() == grammar.OpSwitch {
 		what = "this switch"
 	} else if slices.ContainsFunc(t.g.Succs(block), func(to cfg.BlockID) bool { return t.g.Exit(block, to) == cfg.LoopBreak }) {
-		what, t.loop = "this loop's test", t.loop || !t.split
+		what, t.loop = "this loop's test", t.loop || t.branches == nil
 	}
-	if t.split {
+	t.branches = append(t.branches, t.g.Blocks[block].Last)
+	if len(t.branches) > 1 {
 		t.note(t.g.Blocks[block].Last, "that condition is decided by "+what)
 		return
 	}
-	t.split = true
 	t.note(t.g.Blocks[block].Last, what+" can split the workgroup")
 }
 
@@ -168,6 +173,8 @@ func (t *teller) describe(n node) (name string, note Note) {
 		return from("an atomic operation on "+t.nameLoaded(in, memory.Whole, "memory"), ", whose result differs between invocations")
 	case perInvocation:
 		return from(operationName(in), ", whose result differs within a workgroup")
+	case matrixElement:
+		return from("an element of a cooperative matrix", ", of which each invocation has its own")
 	case deviceMemory:
 		return from(t.nameLoaded(in, n.path, "writable memory"), ", which is writable and so may change between two invocations' reads")
 	case sharedMemory:
@@ -250,6 +257,10 @@ func (t *teller) cure(c cause) string {
 		return ""
 	case t.site.Op() == grammar.OpEmitMeshTasksEXT:
 		return "let every invocation reach one call, with counts of zero to emit nothing"
+	case t.site.Op() == grammar.OpSetMeshOutputsEXT:
+		return "let every invocation reach one call, with the same counts"
+	case t.site.Op().Class() != grammar.ClassBarrier:
+		return "let every invocation take part: a matrix of Workgroup scope is spread over them all"
 	case t.loop:
 		return "give the loop a bound that is the same for the whole workgroup, and guard the work inside it instead"
 	case t.exit != "":

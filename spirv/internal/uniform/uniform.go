@@ -29,7 +29,6 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/ssa"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
@@ -64,6 +63,8 @@ const (
 	// Reconverged asks the same but trusts only the reconvergence that core
 	// SPIR-V promises: none at a continue target, and none after a call.
 	Reconverged
+	// Regrouped is Reconverged, but trusts a call of a function that has no barrier.
+	Regrouped
 	// Branches asks whether all take the same side of a branch or switch.
 	Branches
 )
@@ -76,6 +77,8 @@ type Input struct {
 	// These are called only if the answer depends on memory, or on variables.
 	Memory func() *memory.Table
 	SSA    func() *ssa.Form
+	// Together holds the branches at which invocations are known never to part.
+	Together map[spirv.Index]bool
 }
 
 // Result holds the answer for each instruction that was asked about.
@@ -100,13 +103,23 @@ func (r *Result) At(at spirv.Index) Verdict {
 	return r.Verdicts[i]
 }
 
+// ClearedByGraph reports whether any instruction is uniform, and it took more than a glance to see that.
+func (r *Result) ClearedByGraph() bool { return r.b != nil && slices.Contains(r.Verdicts, Uniform) }
+
+// Limit lowers each verdict to one that something else has shown.
+func (r *Result) Limit(verdicts []Verdict) {
+	for i, verdict := range verdicts {
+		r.Verdicts[i] = min(r.Verdicts[i], verdict)
+	}
+}
+
 // Analyze answers a question for sites, which are instructions in blocks.
 func Analyze(in Input, question Question, sites []spirv.Index) *Result {
 	r := &Result{Sites: sites, Verdicts: make([]Verdict, len(sites))}
 	if len(sites) == 0 || question == Reached && unconditional(in, sites) {
 		return r
 	}
-	b := newBuilder(in, question == Reconverged)
+	b := newBuilder(in, question)
 	r.b, r.roots = b, make([]nodeID, len(sites))
 	blind := b.edgesHidden()
 	for i, at := range sites {
@@ -166,19 +179,43 @@ func unconditional(in Input, sites []spirv.Index) bool {
 
 // Rendezvous lists the instructions that a whole workgroup has to reach
 // together, in the functions where there are workgroups.
-func Rendezvous(p *program.Program) []spirv.Index {
+// Without constants, it leaves out those on cooperative matrices.
+func Rendezvous(p *program.Program, constants *fold.Constants) []spirv.Index {
 	var sites []spirv.Index
 	add := func(in spirv.Inst, f program.FuncID) {
-		s := order.Read(in)
-		subgroup := s.WaitsFor(spirv.Subgroup) || s.WaitsFor(spirv.Invocation)
-		if (!subgroup || in.Op() == grammar.OpEmitMeshTasksEXT) && InWorkgroups(p, f) {
+		scope, known := syncrules.Value(in.Def(0))
+		narrow := in.Op().Class() == grammar.ClassBarrier && known &&
+			(spirv.Scope(scope) == spirv.Subgroup || spirv.Scope(scope) == spirv.Invocation)
+		if !narrow && InWorkgroups(p, f) {
 			sites = append(sites, in.Index())
 		}
 	}
 	for _, site := range p.Rendezvous {
 		add(p.Inst(site.At), site.Func)
 	}
-	return sites
+	if constants == nil || !memory.HasWorkgroupMatrices(p, constants) {
+		return sites
+	}
+	for in := range p.Range(p.Globals, spirv.Index(p.Len())) {
+		if memory.Gathers(constants, in) {
+			add(in, p.FuncAt(in.Index()))
+		}
+	}
+	slices.Sort(sites)
+	return slices.Compact(sites)
+}
+
+// WorkgroupEntries lists the entry points of the stages that have workgroups, one for each function and stage.
+func WorkgroupEntries(p *program.Program) (entries []program.Entry) {
+	listed := map[program.Entry]bool{}
+	for _, entry := range p.Entries {
+		key := program.Entry{Func: entry.Func, Stage: entry.Stage}
+		hasWorkgroups := syncrules.HasWorkgroups(entry.Stage) || entry.Stage == grammar.ExecutionModelKernel
+		if entry.Func != program.NoFunc && hasWorkgroups && !listed[key] {
+			listed[key], entries = true, append(entries, entry)
+		}
+	}
+	return entries
 }
 
 // InWorkgroups reports whether a function may run in a stage that has workgroups.

@@ -62,6 +62,9 @@ func (b *builder) expandValue(in spirv.Inst, part memory.Path) {
 		}
 		return
 	}
+	if b.hasMatrices && memory.PicksElement(in) {
+		b.source(matrixElement)
+	}
 	switch op := in.Op(); op {
 	case grammar.OpFunctionParameter:
 		b.dependOn(b.formalIn(b.p.FuncAt(in.Index()), valueRole, in.Index(), part))
