@@ -42,9 +42,6 @@ func runCheck(c *cli.Context, s settings) error {
 	options := validate.Options{Profile: s.profile, Races: c.Bool("races")}
 	var err error
 	s.races = options.Races
-	if s.run, err = readRunOptions(c, s.races, "--races"); err != nil {
-		return err
-	}
 	if options.Disable, err = readDisabled(c); err != nil {
 		return err
 	}
@@ -63,6 +60,7 @@ func runCheck(c *cli.Context, s settings) error {
 		judge:    true,
 		examine: func(_ int, analysis *barrier.Analysis, file *report.File) {
 			file.Findings = validate.Check(analysis, options)
+			file.ReliedOn = analysis.ReliedOn()
 		},
 		sift: g.sift,
 	}.run())
@@ -78,12 +76,7 @@ func readFailOn(c *cli.Context) (validate.Severity, error) {
 }
 
 func readDisabled(c *cli.Context) ([]validate.RuleID, error) {
-	var known []string
-	for _, rule := range validate.Rules() {
-		if rule.ID != ruleMalformed {
-			known = append(known, string(rule.ID))
-		}
-	}
+	known := selectableRules()
 	var disabled []validate.RuleID
 	for _, name := range c.StringSlice("disable") {
 		switch id := validate.RuleID(name); {

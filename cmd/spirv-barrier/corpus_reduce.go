@@ -64,10 +64,13 @@ func runReduce(c *cli.Context) error {
 		return usageError(c, "--timeout must be above 0")
 	}
 	rule := c.String("rule")
-	options := validate.Options{Races: rule == "data-race" || rule == "barrier-too-weak"}
+	options := validate.Options{Races: rule == "data-race" || rule == "barrier-too-weak" || rule == "race-unproven"}
 	var err error
-	if options.Run, err = readRunOptions(c, options.Races, "--rule data-race or --rule barrier-too-weak"); err != nil {
+	if options.Run, err = readRunOptions(c); err != nil {
 		return err
+	}
+	if flags := options.Run.Flags(); flags != nil && !c.IsSet("rule") {
+		return usageError(c, "%s needs --rule", flags[0])
 	}
 	input := batch.Find(paths, "")[0]
 	if replaces(out.path, input) {

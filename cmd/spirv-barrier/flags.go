@@ -124,6 +124,9 @@ func readSettings(c *cli.Context, formats []formatName) (settings, error) {
 		return s, err
 	}
 	s.paths, s.format, s.jobs = c.Args().Slice(), formatName(c.String("format")), c.Int("jobs")
+	if s.run, err = readRunOptions(c); err != nil {
+		return s, err
+	}
 	stdin := slices.Index(s.paths, batch.Stream)
 	switch {
 	case !slices.Contains(formats, s.format):

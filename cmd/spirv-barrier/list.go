@@ -24,7 +24,7 @@ Examples:
   spirv-barrier list blur.spv
   spirv-barrier list shaders/ --format json
   spirv-barrier list blur.spv --format dot | dot -Tsvg > blur.svg`,
-		Flags:  withCommonFlags(formats),
+		Flags:  append(withCommonFlags(formats), runFlags()...),
 		Action: withSettings(formats, runList),
 	}
 }
@@ -40,7 +40,7 @@ func runList(_ *cli.Context, s settings) error {
 }
 
 func translate(_ int, analysis *barrier.Analysis, file *report.File) {
-	file.Translate = true
+	file.Translate, file.ReliedOn = true, analysis.ReliedOn()
 	if err := analysis.Broken(); err != nil {
 		file.Outcome = "the module is structurally broken; check says more: " + err.Error()
 	} else if len(file.Barriers) == 0 {

@@ -67,9 +67,6 @@ func runRewrite(c *cli.Context, s settings) error {
 		return err
 	}
 	s.races = c.Bool("fix-races")
-	if s.run, err = readRunOptions(c, s.races, "--fix-races"); err != nil {
-		return err
-	}
 	if c.IsSet("fail-on") {
 		if s.failOn, err = readFailOn(c); err != nil {
 			return err
@@ -128,6 +125,7 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 		})
 	}
 	w.addLeftovers(result, file)
+	file.ReliedOn = result.ReliedOn
 
 	changes := countChanges(result.Changed)
 	replacesText := !file.Binary && out.isInput

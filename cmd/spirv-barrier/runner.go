@@ -81,7 +81,7 @@ func (r runner) run() error {
 		err = p.out.Flush()
 	}
 	if err == nil && !interrupted {
-		r.unused.report(p.progress.Above(os.Stderr))
+		p.status = max(p.status, r.unused.report(p.progress.Above(os.Stderr)))
 	}
 	switch {
 	case err != nil:
@@ -112,6 +112,10 @@ func (r runner) process(index int) *report.File {
 		r.collector.expect(len(r.inputs), member.Module)
 		analysis = barrier.Analyze(member.Module, r.env).With(r.settings.run)
 		r.unused.note(analysis)
+		if err := analysis.Unsuited(); err != nil {
+			file.Failure = report.Unsuited(err)
+			return file
+		}
 		if r.listBarriers || r.format == formatJSON {
 			file.Barriers = r.barriers(analysis)
 		}

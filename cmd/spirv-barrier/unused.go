@@ -47,6 +47,7 @@ func named(options barrier.RunOptions) (all []barrier.Setting) {
 	add("spec", maps.Keys(options.Spec))
 	add("spec", maps.Keys(options.SpecFloat))
 	add("input", maps.Keys(options.Inputs))
+	add("assume", slices.Values(options.Assume))
 	return all
 }
 
@@ -69,7 +70,8 @@ func (u *unusedSettings) note(analysis *barrier.Analysis) {
 	}
 }
 
-func (u *unusedSettings) report(to io.Writer) {
+// report names them. A fact that was of no use is a mistake in the command, as a proof may be missing for it.
+func (u *unusedSettings) report(to io.Writer) (worst status) {
 	byName := func(a, b barrier.Setting) int {
 		return cmp.Or(cmp.Compare(b.Flag, a.Flag), cmp.Compare(a.Name, b.Name))
 	}
@@ -79,24 +81,38 @@ func (u *unusedSettings) report(to io.Writer) {
 			message += "; the nearest: " + strings.Join(names, ", ")
 		}
 		complain(to, message)
+		if setting.Flag == "assume" {
+			worst = statusTrouble
+		}
 	}
+	return worst
 }
 
 // nearest returns the names on offer that are most like a setting's, as a whole or in their last part.
 func (u *unusedSettings) nearest(to barrier.Setting) []string {
-	const longest = 200
-	want := strings.ToLower(to.Name[:min(len(to.Name), longest)])
+	wanted := []string{to.Name}
+	if to.Flag == "assume" {
+		wanted = strings.FieldsFunc(to.Name, func(r rune) bool { return strings.ContainsRune("+-*/%&|^<>=!() ", r) })
+		wanted = slices.DeleteFunc(wanted, func(word string) bool { return '0' <= word[0] && word[0] <= '9' })
+	}
 	distances := map[string]int{}
 	for setting := range u.offered {
-		if setting.Flag == to.Flag {
-			name := strings.ToLower(setting.Name[:min(len(setting.Name), longest)])
-			last := name[strings.LastIndexByte(name, '.')+1:]
-			whole := smetrics.WagnerFischer(want, name, 1, 1, 2)
-			distances[setting.Name] = min(whole, smetrics.WagnerFischer(want, last, 1, 1, 2))
+		for _, want := range wanted {
+			known, measured := distances[setting.Name]
+			if d := distance(want, setting.Name); (setting.Flag == to.Flag || to.Flag == "assume") && (!measured || d < known) {
+				distances[setting.Name] = d
+			}
 		}
 	}
 	names := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
 		return cmp.Or(cmp.Compare(distances[a], distances[b]), cmp.Compare(a, b))
 	})
 	return names[:min(len(names), maxNearest)]
+}
+
+func distance(want, name string) int {
+	const longest = 200
+	want, name = strings.ToLower(want[:min(len(want), longest)]), strings.ToLower(name[:min(len(name), longest)])
+	last := name[strings.LastIndexByte(name, '.')+1:]
+	return min(smetrics.WagnerFischer(want, name, 1, 1, 2), smetrics.WagnerFischer(want, last, 1, 1, 2))
 }

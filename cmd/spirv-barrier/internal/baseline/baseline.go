@@ -140,10 +140,12 @@ func (b *Baseline) Accepts(path string, keys []Key) []bool {
 	for key, count := range exact {
 		reworded[key.stable()] += count
 	}
-	for i, key := range keys {
-		if !accepted[i] && reworded[key.stable()] > 0 && !key.overflow {
-			accepted[i] = true
-			reworded[key.stable()]--
+	for _, as := range []func(Key) Key{Key.stable, Key.graver} {
+		for i, key := range keys {
+			if !accepted[i] && reworded[as(key)] > 0 && !key.overflow {
+				accepted[i] = true
+				reworded[as(key)]--
+			}
 		}
 	}
 	return accepted

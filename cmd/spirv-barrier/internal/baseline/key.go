@@ -61,6 +61,14 @@ func (k Key) stable() Key {
 	return k
 }
 
+// graver is [Key.stable] for the finding that this one is the lesser form of. Who accepts that accepts this.
+func (k Key) graver() Key {
+	if k.Rule == "barrier-unproven" {
+		k.Rule = "barrier-divergent"
+	}
+	return k.stable()
+}
+
 func (k Key) compare(other Key) int {
 	return cmp.Or(
 		cmp.Compare(k.Rule, other.Rule), cmp.Compare(k.Function, other.Function),

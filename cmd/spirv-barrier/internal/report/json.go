@@ -40,6 +40,7 @@ type (
 		Notes   []jsonNote   `json:"notes"`
 		Help    string       `json:"help,omitempty"`
 		Witness *jsonWitness `json:"witness,omitempty"`
+		Cause   int          `json:"cause,omitempty"`
 	}
 	jsonPlace struct {
 		Function    string     `json:"function,omitempty"`
@@ -84,7 +85,11 @@ func (j jsonLines) Write(file *File) error {
 			i++
 		}
 	}
-	fmt.Fprintln(j.out, "]}")
+	fmt.Fprint(j.out, "]")
+	if flags := file.ReliedOn.Flags(); flags != nil {
+		fmt.Fprintf(j.out, `,"relied_on":%s`, marshal(flags))
+	}
+	fmt.Fprintln(j.out, "}")
 	return j.out.Flush()
 }
 
@@ -139,7 +144,7 @@ func barrierJSON(b Barrier) jsonBarrier {
 func findingJSON(f validate.Finding) jsonFinding {
 	return jsonFinding{
 		Rule: f.Rule, Severity: f.Severity.String(), Offset: f.Offset, Message: f.Message, VUID: f.VUID, Help: f.Help,
-		Witness:   witnessJSON(f.Witness),
+		Witness: witnessJSON(f.Witness), Cause: f.Cause,
 		jsonPlace: placeJSON(f.Location),
 		Notes:     convert(f.Notes, func(n validate.Note) jsonNote { return jsonNote{n.Offset, n.Message, placeJSON(n.Location)} }),
 	}

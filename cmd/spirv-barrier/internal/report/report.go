@@ -21,6 +21,7 @@ type File struct {
 	Findings []validate.Finding
 	Advisory int                      // How many of those, at the end, have no bearing on the exit code.
 	Changes  iter.Seq[rewrite.Change] // May be nil.
+	ReliedOn barrier.RunOptions       // The settings behind a proof or a change.
 	Outcome  string                   // A closing remark for people, such as where the result went.
 	Failure  *Failure                 // Nil unless the input could not be read or its output written.
 
@@ -71,6 +72,11 @@ func Unreadable(err error) *Failure {
 // Unwritable is the failure to write an input's result to path.
 func Unwritable(path string, err error) *Failure {
 	return &Failure{Rule: "unwritable", Message: "cannot write " + path + ": " + Cause(err)}
+}
+
+// Unsuited is the failure of the settings to hold of an input.
+func Unsuited(err error) *Failure {
+	return &Failure{Rule: "unsuited-settings", Message: "the settings cannot hold: " + err.Error()}
 }
 
 // Cause drops the system call and its path, which may be a temporary file's.

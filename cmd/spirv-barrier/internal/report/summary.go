@@ -17,8 +17,8 @@ func (s *summary) add(file *File) {
 	if file.Failure != nil {
 		s.failures++
 	}
-	for _, finding := range file.Findings {
-		switch finding.Severity {
+	for _, group := range byCause(file.Findings) {
+		switch group[0].Severity {
 		case validate.SeverityError:
 			s.errors++
 		case validate.SeverityWarning:

@@ -77,8 +77,12 @@ func (t *text) Write(file *File) error {
 			t.spill()
 		}
 	}
-	for _, finding := range file.Findings {
-		t.finding(finding)
+	for _, group := range byCause(file.Findings) {
+		t.finding(group[0], group[1:])
+	}
+	if flags := file.ReliedOn.Flags(); flags != nil {
+		t.print(bold, t.module+":")
+		t.line(" relies on " + shellWords(flags))
 	}
 	if file.Outcome != "" {
 		t.print(bold, t.module+":")
@@ -161,7 +165,30 @@ func (t *text) change(c rewrite.Change) {
 	}
 }
 
-func (t *text) finding(f validate.Finding) {
+// byCause puts together the findings that one cure would remove. Each group starts with one that has a witness, if any has.
+func byCause(findings []validate.Finding) (groups [][]validate.Finding) {
+	type cause struct {
+		rule   validate.RuleID
+		offset int
+	}
+	numbers := map[cause]int{}
+	for _, f := range findings {
+		number, known := numbers[cause{f.Rule, f.Cause}]
+		if !known || f.Cause == 0 {
+			number, groups = len(groups), append(groups, nil)
+			numbers[cause{f.Rule, f.Cause}] = number
+		}
+		place := len(groups[number])
+		if place > 0 && groups[number][0].Witness == nil && f.Witness != nil {
+			place = 0
+		}
+		groups[number] = slices.Insert(groups[number], place, f)
+	}
+	return groups
+}
+
+// finding shows one, and the places of the others that have its cause.
+func (t *text) finding(f validate.Finding, others []validate.Finding) {
 	t.heading(f.Location, severityStyle(f.Severity), f.Severity.String(), f.Message+" ["+string(f.Rule)+"]")
 	t.context(f.Location)
 	if f.VUID != "" {
@@ -178,6 +205,10 @@ func (t *text) finding(f validate.Finding) {
 			t.quote(source)
 		}
 		previous = note.Location
+	}
+	for _, other := range others {
+		t.heading(other.Location, cyan, "note", "the same branch stands before this one too")
+		t.context(other.Location)
 	}
 	if f.Witness != nil {
 		t.line("    replay: " + replayCommand(f.Witness))

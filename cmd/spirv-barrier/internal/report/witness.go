@@ -24,10 +24,12 @@ func witnessJSON(w *validate.Witness) *jsonWitness {
 
 func replayFlags(w *validate.Witness) []string { return append([]string{"--races"}, w.Flags...) }
 
-// replayCommand is for pasting into a POSIX shell, and an input's name comes from the module.
-func replayCommand(w *validate.Witness) string {
-	return "check " + strings.Join(convert(replayFlags(w), func(flag string) string {
-		const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-=.,+%"
+func replayCommand(w *validate.Witness) string { return "check " + shellWords(replayFlags(w)) }
+
+// shellWords is for pasting into a POSIX shell, and an input's name comes from the module.
+func shellWords(flags []string) string {
+	return strings.Join(convert(flags, func(flag string) string {
+		const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-=.,+%:"
 		if strings.Trim(flag, harmless) == "" {
 			return flag
 		}

@@ -27,6 +27,7 @@ func Rules() []validate.Rule {
 	return append(validate.Rules(),
 		validate.Rule{ID: "unreadable", Severity: validate.SeverityError, Summary: "an input cannot be read, so it was not checked"},
 		validate.Rule{ID: "unwritable", Severity: validate.SeverityError, Summary: "a result cannot be written"},
+		validate.Rule{ID: "unsuited-settings", Severity: validate.SeverityError, Summary: "the settings cannot hold of a module, so it was not checked"},
 		validate.Rule{ID: "rewrite-failed", Severity: validate.SeverityError, Summary: "no sound result could be made, so nothing was written"},
 	)
 }
