@@ -90,7 +90,7 @@ var racePairs = []racePair{
 	{name: "subgroup in step", source: "subgroupBarrier(); a[t] = t; «¦subgroupBarrier();»\nsink[t] = a[t ^ 1];", want: chosen + `.*one subgroup`},
 	{name: "large subgroups", source: "if (gl_SubgroupSize == «64¦3») { a[t] = t;\nsink[t] = a[t ^ 32]; }", want: `data-race: read after write`},
 	{name: "narrow scope", source: "a[t] = t; SYNC(Workgroup, «Subgroup¦Workgroup», Shared, 0); sink[t] = a[63 - t];", want: weak + `.*memory scope`},
-	{name: "no acquire", source: "data[t] = t; memoryBarrierBuffer(); barrier(); «¦memoryBarrierBuffer();» sink[t] = data[t ^ 1];", want: `^warning barrier-too-weak: .*not acquired.*rewrite makes it 2/1/328`},
+	{name: "no acquire", source: "data[t] = t; memoryBarrierBuffer(); barrier(); «¦memoryBarrierBuffer();» sink[t] = data[t ^ 1];", want: `^warning barrier-too-weak: .*not acquired.*rewrite --profile portable makes it 2/1/328`},
 	{name: "no release", source: "data[t] = t; «¦memoryBarrierBuffer();» barrier(); memoryBarrierBuffer(); sink[t] = data[t ^ 1];", want: weak + `.*not released`},
 	{name: "fence alone", source: "a[t] = t; memoryBarrierShared(); «¦barrier();»\nsink[t] = a[63 - t];", want: certain},
 	{name: "not available", source: useVulkanModel + "layout(binding = 4) nonprivate buffer B { uint b[]; }; --- b[t] = t; SYNC(Workgroup, Workgroup, Buffer, gl_SemanticsMakeVisible «¦| gl_SemanticsMakeAvailable»); sink[t] = b[t ^ 1];", want: weak + `.*available`},

@@ -162,6 +162,8 @@ var assemblyTwins = []twin{
 		%call = OpFunctionCall %void %inner $
 		END`, "%U", "%V", ruleDivergent},
 	{"Tint's and naga's loop bound", `MAIN
+		%high = OpAccessChain %local %bound %c0
+		OpStore %high %c0
 		OpBranch %loop
 		%loop = OpLabel
 		OpLoopMerge %done %step None
@@ -265,7 +267,7 @@ func TestUniformityOfTessellationControl(t *testing.T) {
 		void main() {
 			if (gl_InvocationID == 0) level = weight[0];
 			barrier();
-			if ($ > 3) memoryBarrier();
+			if ($ > 1) memoryBarrier();
 		}`
 	for _, tw := range []twin{
 		{"ids", text, "gl_PrimitiveID + gl_PatchVerticesIn + level", "gl_InvocationID", ruleDivergent},
@@ -351,6 +353,8 @@ func TestShapesThatDivergeAreReported(t *testing.T) {
 				lane = words[2]
 			case op == grammar.OpVariable && grammar.StorageClass(words[3]) == grammar.StorageClassPushConstant:
 				push = words[2]
+			case op == grammar.OpExecutionMode: // Among few invocations, no id is large enough to matter.
+				words[3] = 1 << 20
 			case op == grammar.OpAccessChain && words[3] == push:
 				chain = words[2]
 			case op == grammar.OpLoad && words[3] == chain:

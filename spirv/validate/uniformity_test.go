@@ -207,7 +207,7 @@ func TestUnpromisedReconvergenceIsANote(t *testing.T) {
 	judge.NeedPinned(t)
 	for _, text := range []string{
 		"@ for (uint i = 0; i < U; i++) { barrier(); if (i == V) continue; WORK; }",
-		"void f() { if (V > 3) return; WORK; } @ f(); barrier();",
+		"void f() { barrier(); if (V > 3) return; WORK; } @ f(); barrier();",
 	} {
 		source := computeSource(text)
 		wantRules(t, findings(t, judge.Compile(t, "comp", source), "", native), "barrier-reconvergence")
@@ -224,9 +224,9 @@ func TestUniformityTrails(t *testing.T) {
 	}{
 		{"return", "void wait() { barrier(); }\n@ if (V > 3)\nreturn;\nwait();", false, []string{
 			"4: wait is called here", "3: some invocations return here", "2: this branch can split",
-			"2: the condition depends on gl_LocalInvocationID.x", "do not return ahead"}},
+			"2: the condition depends on gl_LocalInvocationID.x", "1: confirmed by a run", "do not return ahead"}},
 		{"merged return", "if (V > 3)\nreturn;\nbarrier();", true, []string{
-			"2: some invocations return here", "1: this branch can split", "1: the condition depends on gl_LocalInvocationID.x", "do not return ahead"}},
+			"2: some invocations return here", "1: this branch can split", "1: the condition depends on gl_LocalInvocationID.x", "3: confirmed by a run", "do not return ahead"}},
 		{"loop", "uint n = data.count;\nfor (uint i = 0; i < n; i++)\nbarrier();", false, []string{
 			"2: this loop's test can split", "1: the condition depends on data.count", "declare it read-only"}},
 	} {

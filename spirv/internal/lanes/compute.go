@@ -139,7 +139,7 @@ func (w *walker) selectValue(conditions, x, y []symbolic.Value) (result []symbol
 // componentwise returns the result of an operation on each component, if it is one.
 func (w *walker) componentwise(o view.Operation, shape *types.Shape, operands [][]symbolic.Value) ([]symbolic.Value, bool) {
 	to := shape.Component()
-	if len(operands) == 0 || len(operands) > 4 || to.Bits == 0 || shape.Array || w.lumped(shape) {
+	if len(operands) == 0 || len(operands) > 4 || len(operands) != o.Len() || to.Bits == 0 || shape.Array || w.lumped(shape) {
 		return nil, false
 	}
 	from := w.shapes.OfValue(o.Operand(0)).Component()

@@ -10,6 +10,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
@@ -147,13 +148,15 @@ func Nudges(source slice.Shader) (all []Switch) {
 	return all
 }
 
-// Resizings lists larger values for the first extent of a workgroup, if that is an open constant.
+// Resizings lists larger values for the extents of a workgroup that are open constants.
 func Resizings(source slice.Shader) (all []Switch) {
-	extent := source.Pipeline.Constants.WorkgroupSize(source.Entry.Func)[0]
 	group, _ := source.Pipeline.Workgroup(source.Entry)
-	d := source.Program.Decorations(extent.From)
-	for factor := 2; extent.Open && d.Is(program.HasSpecID) && factor <= 4 && factor*group.Invocations() <= 1024; factor *= 2 {
-		all = append(all, Switch{d.SpecID, uint64(factor) * uint64(extent.Size)})
+	for factor := 2; factor <= 3 && factor*group.Invocations() <= symbolic.MaxLanes; factor++ {
+		for _, extent := range source.Pipeline.Constants.WorkgroupSize(source.Entry.Func) {
+			if d := source.Program.Decorations(extent.From); extent.Open && d.Is(program.HasSpecID) {
+				all = append(all, Switch{d.SpecID, uint64(factor) * uint64(extent.Size)})
+			}
+		}
 	}
 	return all
 }
