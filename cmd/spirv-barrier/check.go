@@ -28,7 +28,7 @@ Examples:
   spirv-barrier check shaders/ --baseline baseline.json --fail-on warning`,
 		Flags: append(withCommonFlags(formats,
 			profileFlag(),
-			&cli.BoolFlag{Name: "races", DisableDefaultText: true, Usage: "also run one workgroup, to find missing and too-weak barriers"},
+			&cli.BoolFlag{Name: "races", DisableDefaultText: true, Usage: "also prove that no two invocations race, or find a run in which they do"},
 			&cli.StringFlag{Name: "fail-on", Value: validate.SeverityError.String(), Usage: "exit with 1 from `SEVERITY` up: error, warning or note"},
 			&cli.StringSliceFlag{Name: "disable", Usage: "do not apply `RULE`; repeat the flag or use commas for several"},
 			&cli.StringFlag{Name: "baseline", TakesFile: true, Usage: "leave out the findings that `FILE` accepts"},
@@ -61,6 +61,9 @@ func runCheck(c *cli.Context, s settings) error {
 		examine: func(_ int, analysis *barrier.Analysis, file *report.File) {
 			file.Findings = validate.Check(analysis, options)
 			file.ReliedOn = analysis.ReliedOn()
+			if options.Races {
+				file.Races = new(analysis.Races())
+			}
 		},
 		sift: g.sift,
 	}.run())

@@ -2,12 +2,15 @@ package validate
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 )
 
 var nothingRun races.Result
@@ -191,16 +194,26 @@ func notRun(c *checker) {
 	if err := c.facts.Analyzable(); err != nil && c.opts.Races {
 		c.report(0, Finding{Message: prefix + err.Error()})
 	}
-	for _, o := range c.ran().Obstacles {
+	for _, o := range c.ran().Gaps {
 		f := Finding{Message: prefix + o.Reason}
 		if o.Origin != 0 {
 			f.Notes = []Note{{c.locate(c.offset(o.Origin)), "this is the instruction"}}
 		}
+		if chosen := c.chosen(o.Used); chosen != "" {
+			f.Notes = append(f.Notes, c.note(o.At, "that run had chosen "+chosen))
+		}
 		if o.Avoidable {
-			f.Help = "--spec, --input and --buffers pin the inputs, and --steps allows longer runs"
+			f.Help = "--spec, --input, --assume and --buffers say what the inputs are, and --steps allows longer runs"
 		}
 		if !c.report(c.offset(o.At), f) {
 			return
 		}
 	}
+}
+
+// chosen returns the flags of a run that the user did not give.
+func (c *checker) chosen(used settings.Options) string {
+	given := c.facts.Settings()
+	own := given.Flags()
+	return strings.Join(slices.DeleteFunc(used.Flags(), func(flag string) bool { return slices.Contains(own, flag) }), " ")
 }

@@ -46,5 +46,6 @@ var rules = []rule{
 	{Rule{"single-invocation", SeverityWarning, "a module that declares one invocation should not go wrong with more, unless it is never given more"}, singleInvocation},
 	{Rule{"data-race", SeverityError, "two invocations must not conflict on memory with no barrier between them"}, dataRace},
 	{Rule{"barrier-too-weak", SeverityError, "a barrier between two conflicting accesses must order them"}, barrierTooWeak},
+	{Rule{"race-unproven", SeverityNote, "two accesses should be proved never to meet"}, raceUnproven},
 	{Rule{"not-analyzed", SeverityWarning, "an analysis gave up, so its silence means nothing"}, func(c *checker) { notAnalyzed(c); notRun(c) }},
 }

@@ -260,7 +260,8 @@ func (c *Cache) Analyzable() error {
 // Races returns what running the module shows. It must be [Cache.Analyzable].
 func (c *Cache) Races() *races.Result {
 	if c.races == nil {
-		c.races = races.Find(c.Inputs(), c.Pipeline())
+		unsure := func(at spirv.Index) bool { return c.Divergence().Verdict(at) > uniform.Unproven }
+		c.races = races.Find(c.Inputs(), c.Pipeline(), slices.ContainsFunc(c.Divergence().Sites, unsure))
 	}
 	return c.races
 }

@@ -76,9 +76,9 @@ type Shader struct {
 	pipeline.Workgroup
 	// Subgroups is set if what it does may depend on the subgroup size.
 	Subgroups bool
-	// Barriers lists the control barriers in its call tree.
-	Barriers []spirv.Index
-	// Syncs lists those, its fences, and its atomics that order memory.
+	// KnowsSubgroups is set if the module has subgroup operations or barriers, in the slice or not.
+	KnowsSubgroups bool
+	// Syncs lists its barriers, its fences, and its atomics that order memory.
 	Syncs []*Sync
 	// Cost is the work of compiling it, in steps.
 	Cost int64
@@ -152,6 +152,7 @@ func Compile(source slice.Shader) (*Shader, error) {
 		}
 	}
 	c.sumUpSites()
+	c.KnowsSubgroups = c.Subgroups || memory.HasSubgroupOperations(p)
 	c.Cost += 4*int64(p.Globals) + 16*max(c.visited, int64(len(c.code)))
 	if c.failure != nil {
 		return c.Shader, c.failure

@@ -91,11 +91,22 @@ func (s *Shader) LoopSeenOnce(c Coverage) (at spirv.Index, found bool) {
 // AccessNotSeen returns an instruction that accesses written memory, and that no run has reached.
 func (s *Shader) AccessNotSeen(c Coverage) (at spirv.Index, found bool) {
 	for _, site := range s.sites {
-		if s.mayRace(site) && !c[s.mark(site.pc, accessed)] {
+		if s.mayRace(site) && (c == nil || !c[s.mark(site.pc, accessed)]) {
 			return site.At, true
 		}
 	}
 	return 0, false
+}
+
+// Made returns the accesses that the run has made.
+func (r *Run) Made() map[spirv.Index]bool {
+	made := map[spirv.Index]bool{}
+	for _, site := range r.sites {
+		if r.Taken[r.mark(site.pc, accessed)] {
+			made[site.At] = true
+		}
+	}
+	return made
 }
 
 // loop is one in the code.

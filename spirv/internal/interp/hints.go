@@ -3,7 +3,6 @@ package interp
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
@@ -125,12 +124,10 @@ func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
 	return hints
 }
 
-// Undecided returns what the branches with an edge that is not taken depend on.
-func (r *Run) Undecided(taken Coverage) (taint Taint) {
-	for pc, decidedBy := range r.decidedBy {
-		if o := &r.code[pc]; decidedBy != 0 && slices.Contains(taken[o.edge:o.edge+o.n], false) {
-			taint |= decidedBy
-		}
+// Branched returns what the conditions of its branches came from.
+func (r *Run) Branched() (taint Taint) {
+	for _, decidedBy := range r.decidedBy {
+		taint |= decidedBy
 	}
 	return taint
 }

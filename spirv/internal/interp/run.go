@@ -30,9 +30,8 @@ type Run struct {
 	Divergences   map[spirv.Index]Divergence
 	// Used is what decided any branch, or any address of memory that is written.
 	Used Taint
-	// Taken says what it has done, and Reached which barriers it has come to.
-	Taken   Coverage
-	Reached map[spirv.Index]bool
+	// Taken says what it has done.
+	Taken Coverage
 
 	config      Config
 	observer    Observer
@@ -90,7 +89,7 @@ func (s *Shader) Start(config Config) *Run {
 	n := s.Invocations()
 	r := &Run{
 		Shader: s, config: config, Steps: int64(n*len(s.template)/4 + len(s.code)), invocations: make([]invocation, n),
-		Taken: s.newCoverage(), Reached: map[spirv.Index]bool{}, Divergences: map[spirv.Index]Divergence{},
+		Taken: s.newCoverage(), Divergences: map[spirv.Index]Divergence{},
 		Bytes:     int64((n*len(s.template) + opSlots*len(s.code)) * slotBytes),
 		decidedBy: make([]Taint, len(s.code)), compared: make([][2]slot, len(s.code)), store: newStore(),
 	}
@@ -248,7 +247,6 @@ func (r *Run) release(together []*invocation) {
 	r.Steps += int64(len(together) * (syncCost + len(together[0].nest)))
 	if w.sync != nil {
 		r.instances++
-		r.Reached[w.sync.At] = true
 	}
 	for _, inv := range together {
 		inv.pc, inv.state = inv.pc+1, running
@@ -282,7 +280,6 @@ func (c *compiler) barrier(in spirv.Inst) {
 		w.state = waitingForSubgroup
 	}
 	c.Subgroups = c.Subgroups || s.Execution == spirv.Subgroup || s.Memory == spirv.Subgroup
-	c.Barriers = append(c.Barriers, in.Index())
 	c.emit(op{code: opWait, wait: w, at: in.Index()})
 }
 

@@ -170,10 +170,11 @@ func (w *walker) split(s *state, condition symbolic.Value, at spirv.Index) (take
 	}
 	known = mayHold.And(mayFail).Empty()
 	kinds := condition.Spread()
+	w.conditions = append(w.conditions, condition)
 	switch {
 	case known:
 		condition, kinds = w.FromMask(mayHold), w.spreadOfMasks(mayHold, mayFail)
-	case w.sized && s.mask.Count() == 1, w.Together[at]:
+	case w.sized && s.mask.Count() == 1:
 		kinds = 0
 	case kinds&(symbolic.InSubgroup|symbolic.Unsteady) != 0:
 		kinds |= inexact

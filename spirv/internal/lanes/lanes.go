@@ -34,9 +34,8 @@ type Config struct {
 	AnySpecialization bool
 	// Changes says what may be happening to the memory behind a read that is not declared read-only.
 	Changes func(read spirv.Inst, a memory.Access) Change
-	// Together holds the branches that are taken never to part invocations.
-	Together map[spirv.Index]bool
-	// Watcher, if set, is told which accesses no barrier separates.
+	// Watcher, if set, is told which accesses no barrier separates. The walk
+	// then takes for granted that all invocations reach a barrier if any does.
 	Watcher Watcher
 	// Separating also tells it of those that one barrier alone separates.
 	Separating bool
@@ -77,6 +76,24 @@ type Result struct {
 	Inputs map[string]Input
 	// Facts holds the user's, as conditions.
 	Facts []symbolic.Value
+
+	// conditions holds those of the branches that Compared has not yet looked into.
+	conditions []symbolic.Value
+	under      map[*symbolic.Symbol]bool
+	compared   map[string]bool
+}
+
+// Compared reports whether any branch depends on an input, other than by where a load reads.
+func (r *Result) Compared(input string) bool {
+	if r.under == nil {
+		r.under, r.compared = map[*symbolic.Symbol]bool{}, map[string]bool{}
+	}
+	done := func(s *symbolic.Symbol) bool { return r.under[s] || s.Op.Code == grammar.OpLoad }
+	for _, condition := range r.conditions {
+		r.Visit(condition, done, func(s *symbolic.Symbol) { r.under[s], r.compared[s.Source.Name] = true, true })
+	}
+	r.conditions = nil
+	return r.compared[input]
 }
 
 // Input is a number that the application supplies.

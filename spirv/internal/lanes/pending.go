@@ -21,6 +21,8 @@ type Watcher interface {
 	AllNeeds() spirv.Semantics
 	// Orders returns those that a barrier or a fence has.
 	Orders(in spirv.Inst) order.Sync
+	// Made is told of each access that Needs anything.
+	Made(*Access)
 	// Meet is told of two accesses of which one writes. They may be the same.
 	Meet(Pair)
 }
@@ -101,6 +103,9 @@ func (w *walker) access(s *state, in spirv.Inst, a *Access) {
 	w.accesses++
 	w.Work += stateWork
 	a.At, a.Mask, a.Guards, a.number = in.Index(), s.mask, s.guards, w.accesses
+	if w.muted == 0 {
+		w.Watcher.Made(a)
+	}
 	w.meetAll(s.pending.writes, a)
 	list := &s.pending.reads
 	if a.Mode.Is(memory.Write) {
@@ -131,7 +136,13 @@ func (w *walker) barrier(s *state, in spirv.Inst) {
 	if w.Watcher == nil || in.Op() != grammar.OpControlBarrier && in.Op() != grammar.OpMemoryBarrier {
 		return
 	}
-	sync, apart := w.Watcher.Orders(in), s.apart()
+	sync := w.Watcher.Orders(in)
+	if sync.Gathers(spirv.Workgroup) && s.mask == w.Everyone {
+		// Either nobody comes here, or nobody went another way.
+		s.drop()
+		s.episodes = [levels]*episode{}
+	}
+	apart := s.apart()
 	makes := sync.Semantics & order.MakeBits
 	inSubgroups := sync.Orders(spirv.Subgroup) | makes
 	if !sync.Gathers(spirv.Workgroup) && sync.Orders(spirv.Subgroup) != 0 {

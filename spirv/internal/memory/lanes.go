@@ -5,6 +5,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
@@ -28,4 +29,17 @@ func Grouped(in spirv.Inst) bool {
 // ReadsClock reports whether an instruction tells the time.
 func ReadsClock(in spirv.Inst) bool {
 	return in.Op() == grammar.OpReadClockKHR || in.Op() == grammar.OpExtInst && view.ExtendedName(in) == "TimeAMD"
+}
+
+// HasSubgroupOperations reports whether a module has any.
+func HasSubgroupOperations(p *program.Program) bool {
+	if !p.Has(grammar.CapabilityGroupNonUniform) && !HasMatrices(p) {
+		return false
+	}
+	for in := range p.Range(p.Globals, spirv.Index(p.Len())) {
+		if in.Op().Class() == grammar.ClassNonUniform || onMatrices(in.Op()) {
+			return true
+		}
+	}
+	return false
 }

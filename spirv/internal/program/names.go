@@ -107,3 +107,12 @@ func (p *Program) Selector(variable spirv.Inst, indexes []int) string {
 	}
 	return text.String()
 }
+
+// VariableName returns a variable's label or, for a block without a name, that of its first member.
+func (p *Program) VariableName(variable spirv.Inst) string {
+	member := strings.TrimPrefix(p.Selector(variable, []int{0}), ".")
+	if p.Name(variable.Result()) == "" && member != "" && member[0] > '9' && member[0] != '[' {
+		return "the block of " + member
+	}
+	return p.Label(variable.Result())
+}

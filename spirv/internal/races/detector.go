@@ -6,28 +6,25 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
 )
 
 // detector watches one run. It compares each access with those to the same
 // cell that no barrier has settled, so the cost follows the accesses and not
 // the pairs of invocations.
 type detector struct {
-	run *interp.Run
+	run     *interp.Run
+	classes spirv.Semantics // that it watches
 	history
 	shadow shadow
 
-	found map[pair]*conflict
-	order []pair
+	found map[proof.Pair]*conflict
+	order []proof.Pair
 	// scatters holds the stores whose addresses are made from ids and inputs,
 	// each with its first collision with itself, or nil.
-	scatters map[spirv.Index]*conflict
-	// strided holds the instructions that have accessed a buffer at addresses made from ids and inputs.
-	strided   map[spirv.Index]bool
+	scatters  map[spirv.Index]*conflict
 	undecided *interp.Obstacle
 }
-
-// pair is two instructions, the lower first.
-type pair [2]spirv.Index
 
 type conflict struct {
 	first, second access
@@ -35,20 +32,21 @@ type conflict struct {
 	class         spirv.Semantics
 	verdict
 	doubt string
+	firm  bool
 	alike map[spirv.Index]bool // other barriers with the same fault
 }
 
 // conflictBytes is about what a conflict takes, with its place in the tables and in the result.
 const conflictBytes = 640
 
-func newDetector(run *interp.Run) *detector {
+func newDetector(run *interp.Run, classes spirv.Semantics) *detector {
 	return &detector{
 		run:      run,
+		classes:  classes,
 		history:  newHistory(run),
 		shadow:   shadow{run: run},
-		found:    map[pair]*conflict{},
+		found:    map[proof.Pair]*conflict{},
 		scatters: map[spirv.Index]*conflict{},
-		strided:  map[spirv.Index]bool{},
 	}
 }
 
@@ -56,12 +54,15 @@ func newDetector(run *interp.Run) *detector {
 func (d *detector) Access(a *interp.Access) {
 	now := access{a.Site, record{
 		invocation: int32(a.Invocation), clock: d.clock(a.Invocation), epoch: d.epoch, moment: a.Moment,
-		where: a.Where, why: a.Why, value: a.Value, valueKnown: a.What&(interp.Unknown|interp.FromBuffer) == 0,
+		where: a.Where, why: a.Why, value: a.Value, what: a.What,
 	}}
-	scatters := scattered(a.Where) && a.Invocation > 0
-	if scatters && a.Class == spirv.UniformMemory && a.Where&interp.FromInput != 0 {
-		d.strided[a.At] = true
+	if a.Atomic {
+		d.noteAtomic(&now)
 	}
+	if a.Class&d.classes == 0 {
+		return
+	}
+	scatters := scattered(a.Where) && a.Invocation > 0
 	d.compare(a, &now, &a.Shadow[writeList])
 	list := &a.Shadow[readList]
 	if a.Write {
@@ -72,9 +73,6 @@ func (d *detector) Access(a *interp.Access) {
 		list = &a.Shadow[writeList]
 	}
 	d.shadow.remember(&now, list, d.uneven&a.Class != 0)
-	if a.Atomic {
-		d.noteAtomic(&now)
-	}
 }
 
 // crowd is the number of racing pairs that fills a report. Beyond it an access
@@ -117,12 +115,12 @@ func (d *detector) judge(a, b access, at *interp.Access) bool {
 	if d.ordered(a, b, at.Class) {
 		return false
 	}
-	key := pair{min(a.At, b.At), max(a.At, b.At)}
+	key := proof.PairOf(a.At, b.At)
 	known := d.found[key]
 	// Made-up indexes and strides make nearly any scatter collide with itself.
 	scatter := a.At == b.At && scattered(a.where|b.where)
 	switch {
-	case known != nil && known.doubt == "" && known.Fault == NoBarrier:
+	case known != nil && known.doubt == "" && known.Fault == NoBarrier && (known.firm || !d.isFirm(a, b, at.Class)):
 		return true
 	case scatter && d.scatters[a.At] != nil:
 		return false
@@ -136,6 +134,7 @@ func (d *detector) judge(a, b access, at *interp.Access) bool {
 		c.first, c.second = b, a
 	}
 	c.verdict = d.explain(c.first, c.second, c.class)
+	c.firm = d.isFirm(a, b, at.Class)
 	c.doubt = d.doubt(&c)
 	// Finding a weak barrier costs no steps, so that a run gets as far before it is mended as after.
 	if len(d.order) <= crowd || c.Fault == NoBarrier {
@@ -148,7 +147,7 @@ func (d *detector) judge(a, b access, at *interp.Access) bool {
 	case known == nil:
 		d.found[key], d.order = new(c), append(d.order, key)
 		d.run.Bytes += conflictBytes
-	case gravity(c.Fault, c.doubt) > gravity(known.Fault, known.doubt):
+	case gravity(c.Fault, c.doubt) > gravity(known.Fault, known.doubt), c.firm && !known.firm && c.doubt == "" && c.Fault == known.Fault:
 		*known = c
 	case c.barrier != known.barrier && c.Fault == known.Fault && c.needs == known.needs:
 		if known.alike == nil {
@@ -176,41 +175,4 @@ func (d *detector) excused(c *conflict) bool {
 	// Indexes into a buffer are usually distinct, as in a list of live particles.
 	// Those into shared memory usually are not, as in a histogram.
 	return c.first.where&c.second.where&interp.FromBuffer != 0 && c.class != spirv.WorkgroupMemory
-}
-
-// gravity ranks the findings for one pair of instructions, of which one is kept.
-func gravity(fault Fault, doubt string) (rank int) {
-	if doubt == "" {
-		rank = 2
-	}
-	if fault == NoBarrier {
-		rank++
-	}
-	return rank
-}
-
-const dependsOnInputs = "it depends on the inputs"
-
-// doubt says why a conflict is less than a certain fault, if it is.
-func (d *detector) doubt(c *conflict) string {
-	a, b := c.first, c.second
-	taint := a.where | a.why | b.where | b.why
-	bySubgroups := c.Fault == SubgroupOnly || c.Fault == NarrowScope || taint&interp.FromSubgroup != 0
-	switch {
-	case a.Write && b.Write && !a.Atomic && !b.Atomic && a.valueKnown && b.valueKnown && a.value == b.value:
-		return "both write the same value"
-	case c.Fault == NoAcquire || c.Fault == PrivateAccess:
-		return "most drivers order them all the same"
-	case c.Fault == MissingClass && !a.Write:
-		return "waiting alone keeps a read ahead of a write on most GPUs"
-	case c.Fault == NoBarrier && d.shadow.together(a.invocation, b.invocation) && d.run.Subgroups:
-		return "they are in one subgroup, which many GPUs run in step"
-	case d.run.SubgroupSize() < 32 && bySubgroups:
-		return "it takes a small subgroup size"
-	case taint&interp.FromBuffer != 0:
-		return "it depends on what the buffers hold"
-	case taint&interp.Chosen != 0:
-		return dependsOnInputs
-	}
-	return ""
 }

@@ -1,13 +1,14 @@
-// Package races finds missing and too-weak barriers by running one workgroup
-// of each compute shader, with several sets of inputs.
+// Package races finds missing and too-weak barriers within a workgroup.
 //
-// What it reports happened in a run, and comes with the inputs of that run.
-// What it does not report may still happen with others.
+// It asks package proof first, and runs a shader only for the pairs of accesses
+// that stay open. A race that it reports happened in a run, and comes with the
+// inputs of that run.
 package races
 
 import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/trial"
 )
@@ -54,12 +55,57 @@ type Race struct {
 	// Doubt says why the race may do no harm, or not happen. It is empty if it is certain.
 	Doubt string
 	Used  settings.Options // the inputs that decided anything in the run
+
+	// firm is set if it counts as certain whatever inputs it took to get there.
+	firm bool
 }
 
-// Result is what all the runs found.
+// Verdict says how far some memory is known to be free of races. A later one outranks an earlier.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Proved Verdict = iota
+	// Tested: some pairs are open, and runs that got to their ends did not make them meet.
+	Tested
+	NotAnalyzed
+	Racy
+)
+
+func (v Verdict) String() string { return [...]string{"proved", "tested", "not-analyzed", "racy"}[v] }
+
+// Gap is where the search is incomplete.
+type Gap struct {
+	interp.Obstacle
+	Used settings.Options // what the run that met it had chosen, if one did
+}
+
+// Unproven sums up the open pairs on one variable for which no race was seen.
+type Unproven struct {
+	// Pair is one of them, and Variable the zero Inst for memory that has only an address.
+	Pair     proof.Pair
+	Variable spirv.Inst
+	Pairs    int
+	// Inputs, OnData and Overruns are those of [proof.Open], for any of them.
+	Inputs           []string
+	OnData, Overruns bool
+	// Facts would settle so many of them.
+	Facts   []proof.Fact
+	Settled int
+	// Reached is set if runs have made every access. If not, Pair has one that none has.
+	Reached bool
+	// Failure, if set, says why there is no proof at all. Pair is then where it stopped.
+	Failure string
+}
+
+// Result is what is known of a module.
 type Result struct {
+	// Shared is the verdict on workgroup memory and a patch's outputs, and Buffers that on buffers and images.
+	Shared, Buffers Verdict
+	// ProvedFor holds the settings and the values of constants that the proofs are for.
+	ProvedFor   settings.Options
 	Races       []Race
+	Unproven    []Unproven
+	Gaps        []Gap
 	Divergences map[spirv.Index]trial.Split
-	// Obstacles says where the search is incomplete.
-	Obstacles []interp.Obstacle
 }

@@ -3,164 +3,183 @@ package races
 import (
 	"cmp"
 	"maps"
+	"slices"
 
-	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/trial"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
-const (
-	// defaultSteps is about half a second's worth.
-	defaultSteps = 50_000_000
-	// runsPerModule is how many runs' worth of steps a whole module gets.
-	runsPerModule = 4
-	// maxSwitches is how many other values of specialization constants are tried.
-	maxSwitches = 8
-	// patience is how many steps a further run gets to show that it goes anywhere new.
-	patience = 1 << 20
-)
+// patience is how many steps a guessed run gets to show that it goes anywhere new.
+const patience = 1 << 20
 
-// finder gathers the results of a module's runs.
-type finder struct {
-	budget trial.Budget
-	result Result
-	races  map[pair]int // their places in result
-	noted  map[interp.Obstacle]bool
+// search is the runs of an examination that share one compiled shader.
+type search struct {
+	*examination
+	*trial.Series
+	sightings
+	// proof is the one for the subgroup size that is being run.
+	proof sizedProof
+	// roomy is set while the inputs are such as keep the ranges of buffers apart.
+	roomy bool
 }
 
-// Find runs each entry point of a module that is sound and has no recursion.
-func Find(in uniform.Input, pl *pipeline.Pipeline) *Result {
-	f := &finder{
-		budget: trial.NewBudget(runsPerModule, cmp.Or(pl.Options.Steps, defaultSteps)),
-		races:  map[pair]int{}, noted: map[interp.Obstacle]bool{},
-		result: Result{Divergences: map[spirv.Index]trial.Split{}},
-	}
-	for _, entry := range uniform.WorkgroupEntries(in.Program) {
-		switch {
-		case entry.Stage == grammar.ExecutionModelKernel:
-			f.note(interp.Obstacle{At: entry.At, Reason: "a " + entry.Stage.String() + " entry point cannot be run"})
-		case f.budget.Left <= 0:
-			f.note(interp.Obstacle{At: entry.At, Reason: "the steps ran out before this entry point and those after it"})
-			return &f.result
-		default:
-			f.entry(slice.Shader{Program: in.Program, Graph: in.Graph, Memory: in.Memory(), Pipeline: pl, Entry: entry})
-		}
-	}
-	return &f.result
-}
-
-func (f *finder) note(o interp.Obstacle) {
-	if !f.noted[o] && len(f.noted) <= crowd {
-		f.noted[o], f.result.Obstacles = true, append(f.result.Obstacles, o)
-	}
-}
-
-// entry searches with each choice of specialization constants until one gives a complete run.
-func (f *finder) entry(shader slice.Shader) {
-	var s *search
-	sized, guessed := trial.Sized(shader)
-	for _, shader.Pipeline = range sized {
-		if s = f.prepare(shader); s == nil {
-			return
-		}
-		if guessed {
-			s.guess = "it depends on the workgroup size, which is a guess"
-		}
-		if s.explore(); s.Complete != nil || f.budget.Left <= 0 {
-			break
-		}
-	}
-	if s.Complete != nil && s.undecided&interp.FromSpec != 0 {
-		switches := trial.Switches(shader)
-		for _, other := range switches[:min(len(switches), maxSwitches)] {
-			shader.Pipeline = s.Source.Pipeline.Guess(other.ID, other.Value)
-			if other := f.prepare(shader); other != nil {
-				other.guess = "it depends on a specialization constant"
-				other.explore()
-				other.reportObstacles()
-				maps.Copy(s.reached, other.reached)
-			}
-		}
-	}
-	s.reportGaps()
-}
-
-func (f *finder) prepare(shader slice.Shader) *search {
-	series, obstacle := trial.New(shader, &f.budget)
+// newSearch returns nil if the shader cannot be run.
+func (e *examination) newSearch(shader slice.Shader) *search {
+	series, obstacle := trial.New(shader, &e.budget)
 	if obstacle != nil {
-		f.note(*obstacle)
+		e.gaps = append(e.gaps, Gap{Obstacle: *obstacle})
 		return nil
 	}
-	s := &search{
-		finder: f, Series: series, seen: map[*trial.Trial]sight{},
-		reached: map[spirv.Index]bool{}, seenWith: map[pair]interp.Config{}, collisions: map[spirv.Index]*Race{},
-	}
+	s := &search{examination: e, Series: series, sightings: newSightings()}
 	series.Wanted, series.Watch = func() bool { return true }, s.watch
 	return s
 }
 
-// search is the runs of one entry point.
-type search struct {
-	*finder
-	*trial.Series
-	guess string // the doubt that the specialization casts on a race
+func (s *search) ofBuffers() bool { return s.classes == memory.DeviceMemory }
 
-	seen map[*trial.Trial]sight
-	// seenWith holds the run that gave each race of the result.
-	seenWith map[pair]interp.Config
-	// collisions holds the scatters that have collided with themselves in every
-	// run, and nil for those that have been cleared.
-	collisions map[spirv.Index]*Race
-	cramped    []Race // seen with small inputs, between strided accesses
-
-	reached   map[spirv.Index]bool
-	undecided interp.Taint
-	diverged  bool
-}
-
-// sight is what the detector saw in a run.
-type sight struct {
-	pairs   map[pair]bool // that conflicted
-	strided map[spirv.Index]bool
-}
-
-func (s *search) watch(run *interp.Run) (interp.Observer, func(*trial.Trial)) {
-	d := newDetector(run)
-	return d, func(t *trial.Trial) {
-		s.collect(run, d, t.Config)
-		maps.Copy(s.reached, run.Reached)
-		s.undecided |= run.Undecided(s.Taken)
-		s.seen[t] = sight{setOf(d.order), d.strided}
+// explore runs inputs that are aimed at each open pair, and guesses others only as far as that leaves anything to find.
+func (s *search) explore(p sizedProof) {
+	s.proof = p
+	if p.Failure == nil {
+		s.aimAtOpenPairs()
+	}
+	s.Wanted = s.hasLeads
+	if s.hasLeads() {
+		s.guessInputs()
+	}
+	s.Wanted = func() bool { return true }
+	if slices.ContainsFunc(slices.Collect(maps.Keys(s.seenWith)), s.mayOweToInputs) {
+		s.tryUsual()
 	}
 }
 
-// explore runs the usual inputs, and then follows hints towards the edges that they miss.
-func (s *search) explore() {
-	sizes := s.Source.Pipeline.SubgroupSizes(32, 4, 64)
-	for _, size := range sizes {
-		for _, config := range s.Usual() {
-			config.SubgroupSize = size
-			s.Try(config, patience)
-		}
-	}
-	// What a hint has opened up may race only at another subgroup size.
-	s.FollowHints(func(config interp.Config) (all []interp.Config) {
-		for _, config.SubgroupSize = range sizes {
-			all = append(all, config)
-		}
-		return all
+// hasLeads reports whether there is an access that no run has made, or a pair
+// that ought to meet by its addresses and has not been seen to.
+func (s *search) hasLeads() bool {
+	return s.watchesAll() || slices.ContainsFunc(s.proof.Open, func(open *proof.Open) bool {
+		certain := open.Inputs == nil && !open.OnData || !s.ofBuffers() && open.Pair[0] != open.Pair[1]
+		return !s.seen(open.Pair) && (certain || !s.tested[open.Pair[0]] || !s.tested[open.Pair[1]])
 	})
-	s.compareRuns()
 }
 
-func setOf(pairs []pair) map[pair]bool {
-	set := make(map[pair]bool, len(pairs))
-	for _, p := range pairs {
-		set[p] = true
+func (s *search) tryUsual() {
+	for _, config := range s.Usual() {
+		s.try(config, patience)
 	}
-	return set
+}
+
+func (s *search) guessInputs() {
+	s.tryUsual()
+	if s.ofBuffers() && s.watchesAll() {
+		s.tryRoomyGuesses()
+	}
+	s.FollowHints(func(config interp.Config) []interp.Config {
+		config.Backwards = true
+		return []interp.Config{config}
+	})
+}
+
+// try runs a configuration, and again with another winner of each atomic if that decided anything.
+func (s *search) try(config interp.Config, patience int64) *trial.Trial {
+	config.SubgroupSize = s.proof.subgroupSize
+	t := s.Try(config, patience)
+	if t != nil && t.Used&interp.FromSchedule != 0 {
+		config.Backwards = true
+		s.Try(config, patience)
+	}
+	return t
+}
+
+// finish adds what only all the runs together can tell. There may be no search.
+func (s *search) finish() {
+	if s == nil {
+		return
+	}
+	s.compareRuns()
+	s.lookAtValues()
+	if s.watchesAll() || len(s.unsettled()) > 0 {
+		s.findGaps()
+	}
+}
+
+// lookAtValues runs again for the pairs of writes whose values were left out,
+// since a write of the same value is the lesser fault.
+func (s *search) lookAtValues() {
+	if len(s.blind) == 0 {
+		return
+	}
+	stores := map[spirv.Index]bool{}
+	for key := range s.blind {
+		stores[key[0]], stores[key[1]] = true, true
+	}
+	shader := s.Source
+	shader.Slice = s.slice(s.sites(), stores)
+	gaps := s.gaps
+	again := s.newSearch(shader)
+	s.gaps = gaps
+	keys := slices.SortedFunc(maps.Keys(s.blind), proof.Pair.Compare)
+	for _, key := range keys {
+		if again == nil || s.budget.Left <= 0 {
+			break
+		}
+		again.only, again.proof = s.blind, s.proof
+		config := s.blind[key].config
+		again.Try(config, 0)
+		config.Fill = interp.Fill{Kind: interp.FillRandom}
+		again.Try(config, 0)
+	}
+	for _, key := range keys {
+		if race := s.blind[key].Race; s.known(key) == nil {
+			race.Doubt = cmp.Or(race.Doubt, "they may write the same value")
+			s.add(race)
+		}
+	}
+}
+
+// findGaps says what the runs could not look at. An obstacle that other inputs
+// avoid is only the fault of the inputs, unless it hides something that no
+// complete run has seen.
+func (s *search) findGaps() {
+	reasons := map[string]bool{} // one instance of each says enough
+	unmade := s.unmade()
+	for _, t := range s.Trials {
+		hides := s.Complete == nil || t.Taken.Exceeds(s.Complete) && (s.watchesAll() || unmade != 0)
+		for _, o := range t.Obstacles {
+			if (hides || !o.Avoidable) && !reasons[o.Reason] {
+				reasons[o.Reason], s.gaps = true, append(s.gaps, Gap{o, s.sights[t].used})
+			}
+		}
+	}
+	// After a divergent barrier nothing is defined, and that has its own finding.
+	if len(reasons) > 0 || s.diverged {
+		return
+	}
+	gap := func(at spirv.Index, reason string) {
+		s.gaps = append(s.gaps, Gap{Obstacle: interp.Obstacle{At: at, Reason: reason, Avoidable: true}})
+	}
+	if at, found := s.LoopSeenOnce(s.Taken); found && s.CutShort && s.watchesAll() {
+		gap(at, "no run got through a second trip of this loop")
+	} else if unmade != 0 && (s.Capped || s.CutShort) {
+		gap(unmade, "the search ran out of tries before a run got past this access")
+	}
+}
+
+// unmade returns an access of interest that no run has made which got to its end, or 0.
+func (s *search) unmade() spirv.Index {
+	if s.failure != nil {
+		at, _ := s.AccessNotSeen(s.Complete)
+		return at
+	}
+	for _, open := range s.unsettled() {
+		for _, at := range open.Pair {
+			if !s.tested[at] {
+				return at
+			}
+		}
+	}
+	return 0
 }

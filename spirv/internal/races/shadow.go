@@ -46,13 +46,12 @@ type older struct {
 
 // record is one access.
 type record struct {
-	invocation int32 // nobody for none
-	clock      int32 // how many events its invocation had had
-	epoch      int32 // how many barriers the workgroup had met at
-	moment     interp.Moment
-	where, why interp.Taint
-	value      uint32
-	valueKnown bool
+	invocation       int32 // nobody for none
+	clock            int32 // how many events its invocation had had
+	epoch            int32 // how many barriers the workgroup had met at
+	moment           interp.Moment
+	where, why, what interp.Taint
+	value            uint32
 }
 
 const nobody = -1

@@ -81,3 +81,12 @@ func (m *Mask) All() iter.Seq[int] {
 		}
 	}
 }
+
+// Last returns the highest lane of a set that is not empty.
+func (m *Mask) Last() int {
+	word := len(m) - 1
+	for m[word] == 0 {
+		word--
+	}
+	return 64*word + bits.Len64(m[word]) - 1
+}

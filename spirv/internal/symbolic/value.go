@@ -12,6 +12,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 )
 
@@ -160,6 +161,35 @@ func (v Value) Constant() (n uint64, ok bool) { return v.base, v.form == nil && 
 
 // Form returns the part that is not known, or nil.
 func (v Value) Form() *Form { return v.form }
+
+// Terms returns those of its form, which must not be changed.
+func (v Value) Terms() []Term {
+	if v.form == nil {
+		return nil
+	}
+	return v.form.Terms
+}
+
+// FactorOf returns that of a symbol among its terms, or 0.
+func (v Value) FactorOf(s *Symbol) int64 {
+	for _, term := range v.Terms() {
+		if term.Symbol == s {
+			return term.Factor
+		}
+	}
+	return 0
+}
+
+// Factors returns those of a symbol that is a product.
+func (s *Symbol) Factors() (factors [2]Value, ok bool) {
+	if s.Op != Core(grammar.OpIMul) {
+		return factors, false
+	}
+	return [2]Value(s.Args), true
+}
+
+// Computed reports whether a symbol's value follows from those of its operands.
+func (s *Symbol) Computed() bool { return s.function() != nil }
 
 // Lane returns the bits of the known part in one lane.
 func (v Value) Lane(lane int) uint64 {

@@ -86,7 +86,10 @@ func (j jsonLines) Write(file *File) error {
 		}
 	}
 	fmt.Fprint(j.out, "]")
-	if flags := file.ReliedOn.Flags(); flags != nil {
+	if r := file.Races; r != nil {
+		fmt.Fprintf(j.out, `,"races":{"shared":%s,"buffers":%s}`, marshal(r.Shared), marshal(r.Buffers))
+	}
+	if flags := file.reliedOn(); flags != nil {
 		fmt.Fprintf(j.out, `,"relied_on":%s`, marshal(flags))
 	}
 	fmt.Fprintln(j.out, "}")

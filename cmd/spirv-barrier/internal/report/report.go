@@ -22,6 +22,7 @@ type File struct {
 	Advisory int                      // How many of those, at the end, have no bearing on the exit code.
 	Changes  iter.Seq[rewrite.Change] // May be nil.
 	ReliedOn barrier.RunOptions       // The settings behind a proof or a change.
+	Races    *barrier.Races           // Nil unless they were looked for.
 	Outcome  string                   // A closing remark for people, such as where the result went.
 	Failure  *Failure                 // Nil unless the input could not be read or its output written.
 
@@ -29,6 +30,14 @@ type File struct {
 
 	Fingerprints []string // One for each finding, if the format has use for them.
 	Suppressed   int      // How many findings a baseline took out.
+}
+
+// reliedOn returns the flags on which any of its proofs rest.
+func (f *File) reliedOn() []string {
+	if f.Races != nil && f.Races.ProvedFor.Flags() != nil {
+		return f.Races.ProvedFor.Flags()
+	}
+	return f.ReliedOn.Flags()
 }
 
 // A Barrier is one that a report lists.

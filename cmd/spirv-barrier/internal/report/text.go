@@ -80,10 +80,7 @@ func (t *text) Write(file *File) error {
 	for _, group := range byCause(file.Findings) {
 		t.finding(group[0], group[1:])
 	}
-	if flags := file.ReliedOn.Flags(); flags != nil {
-		t.print(bold, t.module+":")
-		t.line(" relies on " + shellWords(flags))
-	}
+	t.proofs(file)
 	if file.Outcome != "" {
 		t.print(bold, t.module+":")
 		t.line(" " + file.Outcome)
@@ -92,10 +89,28 @@ func (t *text) Write(file *File) error {
 	return err
 }
 
+// proofs says what a file's rest on. For races, that is left out where it is
+// only the configuration that was asked about, so that a clean module prints nothing.
+func (t *text) proofs(file *File) {
+	r := file.Races
+	if r != nil && file.Translate {
+		t.print(bold, t.module+":")
+		t.line(fmt.Sprintf(" races: shared memory %s, buffers %s", r.Shared, r.Buffers))
+	}
+	takenOnTrust := r != nil && (r.ProvedFor.Assume != nil || r.ProvedFor.LocalSize != [3]uint32{})
+	if flags := file.reliedOn(); flags != nil && (file.ReliedOn.Flags() != nil || takenOnTrust || file.Translate) {
+		t.print(bold, t.module+":")
+		t.line(" relies on " + shellWords(flags))
+	}
+}
+
 // Close sums up a run over several files.
 func (t *text) Close() error {
 	if t.totals.files > 1 {
 		t.line(t.totals.String())
+		for _, line := range t.totals.verdicts() {
+			t.line(line)
+		}
 	}
 	_, err := t.buffer.WriteTo(t.out)
 	return err

@@ -1,0 +1,252 @@
+// Package proof shows that no two invocations of a workgroup race, for all inputs.
+//
+// Package lanes walks the shader and names each two accesses that no barrier
+// separates. This package shows that they touch different bytes, or else that
+// only one invocation makes both. What it cannot show stays [Open], with the
+// lanes and the conditions that a run would need in order to make them meet.
+//
+// Beyond what lanes does, it takes for granted that different bindings do not
+// overlap unless they are declared Aliased, and that no barrier diverges.
+package proof
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/lanes"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
+)
+
+// Pair is two instructions, the lower first. They may be the same.
+type Pair [2]spirv.Index
+
+// PairOf returns that of two instructions.
+func PairOf(a, b spirv.Index) Pair { return Pair{min(a, b), max(a, b)} }
+
+// Compare orders two pairs.
+func (p Pair) Compare(other Pair) int { return slices.Compare(p[:], other[:]) }
+
+// SharedClasses returns those of the memory that only an entry point's workgroup can see.
+func SharedClasses(entry program.Entry) spirv.Semantics {
+	if entry.Stage == grammar.ExecutionModelTessellationControl {
+		return spirv.OutputMemory
+	}
+	return spirv.WorkgroupMemory
+}
+
+// SubgroupSizes returns those that GPUs have, the commonest first.
+func SubgroupSizes() []uint32 { return []uint32{32, 64, 4, 16, 8, 128} }
+
+// Request says under what to prove.
+type Request struct {
+	Shader       slice.Shader // less its slice
+	SubgroupSize uint32
+	// SharedIsSteady is set once shared memory is known to have no race.
+	SharedIsSteady bool
+	// Separating asks for [Result.Separated].
+	Separating bool
+	// Absent holds barriers that are to count as not there.
+	Absent map[spirv.Index]bool
+}
+
+// Result is what holds of one entry point in one configuration.
+type Result struct {
+	// Walk has the symbols in which the samples are written.
+	Walk *lanes.Result
+	// Failure is set if the walk did not get to its end. The rest then says nothing.
+	Failure *lanes.Failure
+	Open    []*Open
+	// Reached holds the accesses that can be made.
+	Reached map[spirv.Index]bool
+	// Separated holds, for each barrier, the pairs that may meet but for that one.
+	// Under [lanes.Several] are those that different barriers part on different paths.
+	Separated map[spirv.Index][]Pair
+}
+
+// Find returns a pair if it is open, or else nil.
+func (r *Result) Find(key Pair) *Open {
+	i, found := slices.BinarySearchFunc(r.Open, key, func(open *Open, key Pair) int { return open.Compare(key) })
+	if !found || r.Failure != nil {
+		return nil
+	}
+	return r.Open[i]
+}
+
+// Open is a pair that could not be shown apart.
+type Open struct {
+	Pair
+	// Variable is the zero Inst for memory that has only an address.
+	Variable spirv.Inst
+	// Inputs lists those on which it depends whether the two meet. OnData is set
+	// if that depends on what is in memory, or on something that was not followed.
+	Inputs []string
+	OnData bool
+	// Overruns is set if it is a single write that some lane makes beyond its array.
+	Overruns bool
+	// Fact, unless it says nothing, would keep the two apart.
+	Fact    Fact
+	Samples []Sample
+}
+
+// Sample is one place in the walk at which an open pair may meet.
+type Sample struct {
+	Accesses [2]*lanes.Access
+	Lanes    [2]int
+	// Offsets holds their addresses within the variable. They are not defined for a texel.
+	Offsets [2]symbolic.Value
+}
+
+const (
+	// MaxSamples is the most that a pair has.
+	MaxSamples = 3
+	// maxOpen is more open pairs than are worth telling apart.
+	maxOpen = 4096
+	// Loops are unrolled far, and if that is too dear, then hardly at all.
+	manyTrips, fewTrips = 256, 2
+)
+
+// Prove walks an entry point.
+func (p *Prover) Prove(request Request) *Result {
+	budget := min(p.session.each, p.session.budget)
+	result := p.walk(request, manyTrips, budget*2/3)
+	if result.Failure != nil && result.Failure.Exhausted {
+		return p.walk(request, fewTrips, budget/3)
+	}
+	return result
+}
+
+func (p *Prover) walk(request Request, trips int, budget int64) *Result {
+	w := &watcher{
+		Prover: p, Request: request, budget: budget,
+		result: &Result{Reached: map[spirv.Index]bool{}, Separated: map[spirv.Index][]Pair{}},
+		open:   map[Pair]*Open{}, separated: map[separation]bool{},
+		sides: map[*lanes.Access]*side{}, sorted: map[sorting][]item{},
+	}
+	config := lanes.Config{
+		Shader: request.Shader, SubgroupSize: request.SubgroupSize, Changes: w.changes,
+		Watcher: w, Separating: request.Separating, MaxTrips: trips, Budget: budget,
+	}
+	config.Slice = p.slice
+	if _, sized := config.Sized(); !sized {
+		const reason = "the workgroup's size is not known, or is too large"
+		return &Result{Failure: &lanes.Failure{At: request.Shader.Entry.At, Reason: reason}}
+	}
+	r := w.result
+	r.Walk, r.Failure = lanes.Walk(config)
+	p.session.budget -= r.Walk.Work
+	if r.Failure == nil && len(r.Open) > maxOpen {
+		r.Failure = &lanes.Failure{At: request.Shader.Entry.At, Reason: "too many accesses may meet"}
+	}
+	slices.SortFunc(r.Open, func(a, b *Open) int { return a.Compare(b.Pair) })
+	return r
+}
+
+// watcher is the state of one walk.
+type watcher struct {
+	*Prover
+	Request
+	*lanes.Result
+	budget int64
+	result *Result
+
+	open      map[Pair]*Open
+	separated map[separation]bool
+	sides     map[*lanes.Access]*side
+	sorted    map[sorting][]item
+}
+
+type separation struct {
+	Pair
+	barrier spirv.Index
+}
+
+// Start implements [lanes.Watcher].
+func (w *watcher) Start(walk *lanes.Result) { w.Result = walk }
+
+// Orders implements [lanes.Watcher].
+func (w *watcher) Orders(in spirv.Inst) order.Sync {
+	if w.Absent[in.Index()] {
+		return order.Sync{Fence: true}
+	}
+	s := order.Read(in)
+	if w.Shader.Entry.Stage == grammar.ExecutionModelTessellationControl {
+		return order.InPatch(w.Shader.Program, s)
+	}
+	return s
+}
+
+func (w *watcher) changes(read spirv.Inst, a memory.Access) lanes.Change {
+	shared := a.Classes&memory.DeviceMemory == 0
+	switch {
+	case !w.session.mayBeWritten(read, a):
+		return lanes.Constant
+	case !shared || a.Mode.Is(memory.Atomic):
+		return lanes.Changing
+	case a.Classes&^w.classes == 0:
+		// If it changed during the read, that would be the first race, and is found.
+		return lanes.Watched
+	case w.SharedIsSteady:
+		return lanes.Settled
+	}
+	return lanes.Changing
+}
+
+// Made implements [lanes.Watcher].
+func (w *watcher) Made(a *lanes.Access) {
+	w.result.Reached[a.At] = true
+	if !a.Mode.Is(memory.Write) {
+		return
+	}
+	if s := w.side(a); s.overruns() {
+		lane := s.beyond.First()
+		w.addSample(s, s, [2]int{lane, lane}).Overruns = true
+	}
+}
+
+// Meet implements [lanes.Watcher].
+func (w *watcher) Meet(pair lanes.Pair) {
+	a, b := pair.Earlier, pair.Later
+	key := separation{PairOf(a.At, b.At), pair.Barrier}
+	switch open := w.open[key.Pair]; {
+	case a.Mode.Is(memory.Atomic) && b.Mode.Is(memory.Atomic), len(w.open) > maxOpen, w.separated[key]:
+		return
+	case pair.Barrier == 0 && open != nil && len(open.Samples) >= MaxSamples:
+		return
+	}
+	x, y := w.side(a), w.side(b)
+	if !x.object.mayBe(y.object) {
+		return
+	}
+	if pair.Barrier != 0 { // Without the barrier nothing would be known of them.
+		pair.Ordered = nil
+	}
+	met, may := w.mayMeet(x, y, pair.Ordered)
+	switch {
+	case !may:
+	case pair.Barrier != 0:
+		w.separated[key] = true
+		w.result.Separated[pair.Barrier] = append(w.result.Separated[pair.Barrier], key.Pair)
+	default:
+		w.describe(w.addSample(x, y, met), x, y)
+	}
+}
+
+func (w *watcher) addSample(x, y *side, met [2]int) *Open {
+	key := PairOf(x.At, y.At)
+	open := w.open[key]
+	if open == nil {
+		open = &Open{Pair: key, Variable: cmp.Or(x.Pointer.Variable, y.Pointer.Variable)}
+		w.open[key], w.result.Open = open, append(w.result.Open, open)
+	}
+	if len(open.Samples) < MaxSamples {
+		sample := Sample{[2]*lanes.Access{x.Access, y.Access}, met, [2]symbolic.Value{x.offset, y.offset}}
+		open.Samples = append(open.Samples, sample)
+	}
+	return open
+}

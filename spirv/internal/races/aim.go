@@ -1,0 +1,140 @@
+package races
+
+import (
+	"hash/fnv"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/lanes"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/trial"
+)
+
+const (
+	// maxAimed is about how many runs are aimed at the open pairs of one proof.
+	maxAimed = 48
+	// roomyRuns is with how many sets of roomy inputs an access has to be made.
+	roomyRuns = 2
+)
+
+// aimAtOpenPairs looks for inputs that meet the conditions on the way to each.
+//
+// For shared memory they should also make the addresses equal. For buffers that
+// would be too easy, since some stride or offset makes nearly any two meet. So
+// there they keep ranges apart, and a race counts only if it happens even so.
+func (s *search) aimAtOpenPairs() {
+	limit := len(s.Trials) + maxAimed
+	type way struct {
+		guards [2]*lanes.Guard
+		lanes  [2]int
+	}
+	aimed := map[way]bool{}
+	for round := range proof.MaxSamples {
+		for _, open := range s.proof.Open {
+			if len(s.Trials) >= limit || s.budget.Solving <= 0 {
+				return
+			}
+			if round >= len(open.Samples) || s.doneWith(open) {
+				continue
+			}
+			sample := open.Samples[round]
+			w := way{[2]*lanes.Guard{sample.Accesses[0].Guards, sample.Accesses[1].Guards}, sample.Lanes}
+			switch {
+			case !s.ofBuffers() && (!aimed[w] || open.Inputs != nil):
+				s.aimToMeet(open, sample)
+			case s.ofBuffers() && !aimed[w]:
+				s.aimApart(sample)
+			}
+			aimed[w] = true
+		}
+	}
+}
+
+func (s *search) doneWith(open *proof.Open) bool {
+	if race := s.known(open.Pair); race != nil && race.Doubt == "" {
+		return true
+	}
+	uncertain := open.Inputs != nil || open.OnData
+	return s.ofBuffers() && uncertain && min(s.madeRoomy[open.Pair[0]], s.madeRoomy[open.Pair[1]]) >= roomyRuns
+}
+
+func goalOf(sample proof.Sample) (goal trial.Goal) {
+	for i, access := range sample.Accesses {
+		goal.Reach(access.Guards, sample.Lanes[i])
+	}
+	return goal
+}
+
+func (s *search) aimToMeet(open *proof.Open, sample proof.Sample) {
+	goal := goalOf(sample)
+	if open.Pair[0] != open.Pair[1] && sample.Offsets[0].Defined() && sample.Offsets[1].Defined() {
+		for i, offset := range sample.Offsets {
+			goal.Equal[i] = trial.Wish{Lane: sample.Lanes[i], Condition: offset}
+		}
+	}
+	config, outcome := trial.Solve(&s.budget, s.proof.Walk, goal)
+	if outcome == trial.Missed && goal.Equal[0].Condition.Defined() { // Other lanes may still meet.
+		config, _ = trial.Solve(&s.budget, s.proof.Walk, goalOf(sample))
+	}
+	for _, config.Fill = range fills {
+		if s.try(config, 0) == nil || s.seen(open.Pair) {
+			return
+		}
+	}
+}
+
+// fills is what the buffers hold in aimed runs. Where that decides nothing, only the first is run.
+var fills = [...]interp.Fill{
+	{Kind: interp.FillRandom}, {Kind: interp.FillIndex}, {Kind: interp.FillConstant}, {Kind: interp.FillConstant, Value: 1},
+}
+
+func (s *search) aimApart(sample proof.Sample) {
+	walk := s.proof.Walk
+	goal := goalOf(sample)
+	for i, access := range sample.Accesses { // The more lanes take part, the more a run shows.
+		if last := access.Mask.Last(); last != sample.Lanes[i] {
+			goal.Reach(access.Guards, last)
+		}
+	}
+	s.roomy = true
+	for variant := range roomyRuns {
+		goal.Start = func(name string) int64 { return roomyValue(name, variant, walk.Compared(name)) }
+		config, outcome := trial.Solve(&s.budget, walk, goal)
+		if outcome == trial.Missed {
+			few := goalOf(sample)
+			few.Start = goal.Start
+			config, _ = trial.Solve(&s.budget, walk, few)
+		}
+		config.Fill = [...]interp.Fill{{Kind: interp.FillIndex}, {Kind: interp.FillRandom}}[variant]
+		s.try(config, 0)
+	}
+	s.roomy = false
+}
+
+// roomyValue returns a value for an input. One that the shader compares with
+// anything is taken for a size, and kept small. Any other is taken for a stride
+// or an offset, and is large and unlike the others.
+func roomyValue(name string, variant int, compared bool) int64 {
+	hash := fnv.New32a()
+	_, _ = hash.Write(append([]byte(name), byte(variant), 0, 0))
+	n := int64(hash.Sum32() >> 8)
+	if compared {
+		return trial.Small + int64(variant)*(1+n%3)
+	}
+	return 16 * (1<<12 + n%(1<<14) | 1)
+}
+
+// tryRoomyGuesses stands in for aimApart where there is no proof to go by. Runs have shown which inputs are compared.
+func (s *search) tryRoomyGuesses() {
+	s.roomy = true
+	for variant := range roomyRuns {
+		config := s.Usual()[1+variant]
+		config.Inputs = map[string]int64{}
+		for name, compared := range s.compared {
+			if !compared {
+				config.Inputs[name] = roomyValue(name, variant, false)
+			}
+		}
+		s.try(config, patience)
+	}
+	s.roomy = false
+}
