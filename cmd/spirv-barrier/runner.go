@@ -113,6 +113,7 @@ func (r runner) process(index int) *report.File {
 		analysis = barrier.Analyze(member.Module, r.env).With(r.settings.run)
 		r.unused.note(analysis)
 		if err := analysis.Unsuited(); err != nil {
+			r.unused.forget()
 			file.Failure = report.Unsuited(err)
 			return file
 		}

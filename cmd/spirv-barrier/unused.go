@@ -70,6 +70,13 @@ func (u *unusedSettings) note(analysis *barrier.Analysis) {
 	}
 }
 
+// forget is for a module that could not take the settings, and so may be what any of them names.
+func (u *unusedSettings) forget() {
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	clear(u.left)
+}
+
 // report names them. A fact that was of no use is a mistake in the command, as a proof may be missing for it.
 func (u *unusedSettings) report(to io.Writer) (worst status) {
 	byName := func(a, b barrier.Setting) int {

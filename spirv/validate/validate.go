@@ -34,7 +34,7 @@ const maxFindings = 1000
 // of their offsets.
 func Check(a *barrier.Analysis, opts Options) []Finding {
 	a = a.With(opts.Run)
-	c := &checker{analysis: a, facts: (*facts.Cache)(a), opts: opts}
+	c := &checker{analysis: a, facts: (*facts.Cache)(a), opts: opts, located: map[int]Location{}}
 	for i := range rules {
 		c.rule, c.reported = &rules[i], 0
 		if c.rule.check != nil && !slices.Contains(opts.Disable, c.rule.ID) {
@@ -51,11 +51,10 @@ type checker struct {
 	facts    *facts.Cache
 	opts     Options
 
-	rule      *rule
-	reported  int // by that rule
-	findings  []Finding
-	located   Location // the last that was asked for
-	locatedAt int
+	rule     *rule
+	reported int // by that rule
+	findings []Finding
+	located  map[int]Location // by offset
 }
 
 // report adds a finding of the current rule, at the rule's severity. It
@@ -79,20 +78,21 @@ func (c *checker) reportAs(severity Severity, offset int, f Finding) bool {
 const maxInstruction = 200
 
 func (c *checker) locate(offset int) Location {
-	// A long instruction can have many findings, which come together.
-	if offset == c.locatedAt {
-		return c.located
+	// A long instruction can have many findings.
+	if known, found := c.located[offset]; found {
+		return known
 	}
-	c.located, c.locatedAt = c.analysis.Locate(offset), offset
+	at := c.analysis.Locate(offset)
 	if c.opts.ReportedOffset != nil {
-		c.located.Offset = c.opts.ReportedOffset(offset)
+		at.Offset = c.opts.ReportedOffset(offset)
 	}
 	if in := c.facts.Module().At(offset); in.Exists() {
 		text := asm.Format(in)
 		if len(text) > maxInstruction {
 			text = strings.ToValidUTF8(text[:maxInstruction], "") + " ..."
 		}
-		c.located.Instruction = text
+		at.Instruction = text
 	}
-	return c.located
+	c.located[offset] = at
+	return at
 }

@@ -233,10 +233,14 @@ func (a *attempt) aimAt(branch, site spirv.Index, try func(interp.Config)) {
 			if outcome == trial.Missed {
 				continue
 			}
-			// Such inputs part the two, whatever becomes of the run.
-			a.parted[branch] = a.parted[branch] || outcome == trial.Exactly
 			config.SubgroupSize = a.subgroupSize
+			before := len(a.Trials)
 			try(config)
+			// Such inputs should part the two, unless a run with them has ended without that.
+			ran := len(a.Trials) > before
+			if outcome == trial.Exactly && (ran && !a.Trials[before].Finished || !ran && !a.wanted()) {
+				a.parted[branch] = true
+			}
 			break
 		}
 	}
@@ -248,7 +252,7 @@ func (a *attempt) goals(fork lanes.Fork, arrival *lanes.Arrival) (all []trial.Go
 			if !arrival.Mask.Has(arriving) {
 				continue
 			}
-			goal := trial.Goal{Wishes: []trial.Wish{
+			goal := trial.Goal{Negatives: true, Wishes: []trial.Wish{
 				{Lane: pair[0], Condition: fork.Condition}, {Lane: pair[1], Condition: a.walk.Not(fork.Condition)},
 			}}
 			goal.Reach(fork.Guards, pair[0])

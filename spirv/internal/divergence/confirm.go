@@ -93,7 +93,7 @@ func (c *confirmer) wanted() bool {
 // shader runs one entry point: as it is specialized, then with each switch the
 // other way, and with what is left of the budget at random.
 func (c *confirmer) shader(shader slice.Shader) {
-	if shader.Entry.Stage == grammar.ExecutionModelKernel {
+	if shader.Entry.Stage == grammar.ExecutionModelKernel || !c.wanted() {
 		c.inconclusive = true
 		return
 	}
@@ -106,6 +106,7 @@ func (c *confirmer) shader(shader slice.Shader) {
 		}
 	}
 	c.inconclusive = c.inconclusive || !complete
+	c.budget.Left -= int64(c.in.Program.Len()) // for the searches through it below
 	base := shader
 	others := func(switches []trial.Switch, try func(*attempt, uint32)) {
 		for _, s := range switches[:min(len(switches), maxSwitches)] {

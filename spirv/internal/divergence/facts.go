@@ -20,28 +20,40 @@ func (c *confirmer) suggestFacts() {
 	if c.forks == nil {
 		return
 	}
-	var facts []string
+	c.Facts = map[spirv.Index][]string{}
+	bounds, remainders := c.guessFacts(true), c.guessFacts(false)
+	c.keepFacts(bounds)
+	if len(c.Facts) == 0 && !slices.Equal(bounds, remainders) {
+		c.keepFacts(remainders)
+	}
+}
+
+// guessFacts prefers a bound on an input to its remainder, or the other way round.
+func (c *confirmer) guessFacts(bounds bool) (facts []string) {
 	for _, branch := range slices.Sorted(maps.Keys(c.forks.Forks)) {
 		for _, test := range comparisons(c.forks, c.forks.Forks[branch][0].Condition, 4) {
-			fact := c.factFor(test)
+			fact := c.factFor(test, bounds)
 			if fact != "" && !slices.Contains(facts, fact) {
 				facts = append(facts, fact)
 			}
 		}
 		if len(facts) > maxFacts {
-			return
+			return nil
 		}
 	}
+	return facts
+}
+
+func (c *confirmer) keepFacts(facts []string) {
 	opts := c.pipeline.Options
 	opts.Assume = slices.Concat(opts.Assume, facts)
 	assuming := pipeline.New(c.in.Program, opts)
 	if facts == nil || assuming.Err != nil {
 		return
 	}
-	apart, failure := c.walk(assuming, c.accused)
-	c.Facts = map[spirv.Index][]string{}
+	apart, _ := c.walk(assuming, c.accused)
 	for at := range c.Witnesses {
-		if failure == nil && apart[at] == 0 {
+		if apart[at] == 0 {
 			c.Facts[at] = facts
 		}
 	}
@@ -64,7 +76,7 @@ func comparisons(walk *lanes.Result, condition symbolic.Value, depth int) []symb
 }
 
 // factFor returns one about a single input that makes an inequality uniform, or "".
-func (c *confirmer) factFor(test symbolic.Value) string {
+func (c *confirmer) factFor(test symbolic.Value, bounds bool) string {
 	const largest = 1 << 12
 	walk := c.forks
 	difference, _, _ := test.Inequality()
@@ -73,7 +85,7 @@ func (c *confirmer) factFor(test symbolic.Value) string {
 	})
 	for _, input := range inputs {
 		name := input.Source.Name
-		if walk.Inputs[name].Symbol() == input && difference.UnknownPart().Symbol() == input {
+		if bounds && walk.Inputs[name].Symbol() == input && difference.UnknownPart().Symbol() == input {
 			return fmt.Sprintf("%s>=%d", name, -difference.KnownPart().Range(true).Low)
 		}
 		// What a fact already says of its remainder has been divided out of the symbol.

@@ -60,10 +60,7 @@ func Prove(in uniform.Input, pl *pipeline.Pipeline, sites []spirv.Index) *Proof 
 	p.slice = slice.Of(in.Program, in.Graph, in.Memory(), in.SSA(), slice.Criterion{Wants: reaching(accused)})
 	p.steady, p.walks = p.Broadcasts, map[program.Entry]*lanes.Result{}
 	apart, failure := p.walk(pl, accused)
-	if failure != nil {
-		p.GaveUp = failure
-		return p
-	}
+	p.GaveUp = failure
 	p.in.Together = map[spirv.Index]bool{}
 	for _, branch := range in.Graph.Branches() {
 		if p.slice.Need(branch) == slice.All && apart[branch] == 0 {
@@ -164,51 +161,78 @@ func (p *Proof) config(shader slice.Shader) lanes.Config {
 	return lanes.Config{Shader: shader, Changes: changing, MaxTrips: maxTrips}
 }
 
-// walk goes through every entry point, for any values of the constants that are not given.
-func (p *Proof) walk(pl *pipeline.Pipeline, accused []spirv.Index) (splits, *lanes.Failure) {
-	all := splits{}
-	budget := int64(workFloor + workPerInstruction*p.in.Program.Len())
+// walk goes through every entry point, for any values of the constants that
+// are not given. Where a walk fails, all that its entry point reaches stays apart.
+func (p *Proof) walk(pl *pipeline.Pipeline, accused []spirv.Index) (all splits, first *lanes.Failure) {
+	all = splits{}
+	prog := p.in.Program
+	budget := int64(workFloor + workPerInstruction*prog.Len())
 	defer func(start int64) { p.work += start - budget }(budget)
+	failed := make([]uint8, len(prog.Functions))
 	for _, shader := range p.shaders(pl, p.slice) {
-		config := p.config(shader)
-		config.AnySpecialization, config.SubgroupSize, config.Budget = true, pl.Options.SubgroupSize, budget
-		result, failure := lanes.Walk(config)
-		budget -= result.Work
-		if failure != nil && failure.Exhausted {
-			config.MaxTrips, config.Budget = 1, config.Budget/3
-			result, failure = lanes.Walk(config)
-			budget -= result.Work
-		}
+		apart, failure := p.walkEntry(shader, accused, &budget)
 		if failure != nil {
-			return nil, failure
-		}
-		p.walks[shader.Entry] = cmp.Or(p.walks[shader.Entry], result)
-		p.usesSubgroups = p.usesSubgroups || result.UsesSubgroups
-		apart := splits(result.Apart)
-		if _, sized := config.Sized(); sized && result.UsesSubgroups && config.SubgroupSize == 0 {
-			apart = bySubgroupSize(config, apart, accused, &budget)
+			first, failed[shader.Entry.Func] = cmp.Or(first, failure), 1
 		}
 		all.add(apart)
 	}
-	return all, nil
+	if first == nil {
+		return all, nil
+	}
+	program.SpreadDown(prog, failed)
+	for _, at := range slices.Concat(accused, p.in.Graph.Branches()) {
+		if failed[prog.FuncAt(at)] != 0 {
+			all[at] = symbolic.Varying
+		}
+	}
+	return all, first
+}
+
+func (p *Proof) walkEntry(shader slice.Shader, accused []spirv.Index, budget *int64) (splits, *lanes.Failure) {
+	if *budget <= 0 {
+		return nil, &lanes.Failure{At: shader.Entry.At, Reason: "the analysis used up its budget"}
+	}
+	config := p.config(shader)
+	config.AnySpecialization, config.SubgroupSize, config.Budget = true, shader.Pipeline.Options.SubgroupSize, *budget
+	result, failure := lanes.Walk(config)
+	*budget -= result.Work
+	if failure != nil && failure.Exhausted {
+		config.MaxTrips, config.Budget = 1, config.Budget/3
+		result, failure = lanes.Walk(config)
+		*budget -= result.Work
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	if len(p.walks) < maxSwitches {
+		p.walks[shader.Entry] = cmp.Or(p.walks[shader.Entry], result)
+	}
+	p.usesSubgroups = p.usesSubgroups || result.UsesSubgroups
+	if _, sized := config.Sized(); sized && result.UsesSubgroups && config.SubgroupSize == 0 {
+		return bySubgroupSize(config, result.Apart, accused, budget), nil
+	}
+	return result.Apart, nil
 }
 
 // bySubgroupSize improves on a walk for any subgroup size, with one for each.
 func bySubgroupSize(config lanes.Config, forAny splits, accused []spirv.Index, budget *int64) splits {
 	forEach := splits{}
 	hopeful := func(at spirv.Index) bool { return forAny[at] != 0 && forEach[at] == 0 }
-	for _, size := range config.Pipeline.SubgroupSizes(pipeline.AllSubgroupSizes()...) {
+	for _, size := range pipeline.AllSubgroupSizes() {
+		*budget -= int64(len(accused))
 		if !slices.ContainsFunc(accused, hopeful) {
 			return forAny
 		}
 		config.SubgroupSize, config.Budget = size, *budget
 		result, failure := lanes.Walk(config)
 		*budget -= result.Work
-		if failure != nil {
+		if failure == nil {
+			forEach.add(result.Apart)
+		} else if !failure.Vacuous {
 			return forAny
 		}
-		forEach.add(result.Apart)
 	}
+	forAny = maps.Clone(forAny)
 	maps.DeleteFunc(forAny, func(at spirv.Index, _ symbolic.Spread) bool { return forEach[at] == 0 })
 	return forAny
 }

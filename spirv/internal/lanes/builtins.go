@@ -82,7 +82,12 @@ func (w *walker) anyBuiltInWord(b grammar.BuiltIn, axis int) symbolic.Value {
 	}
 	switch b {
 	case grammar.BuiltInLocalInvocationId:
-		return below(min(w.extent(axis).Range(false).High, maxExtent), symbolic.Varying)
+		extent := w.extent(axis)
+		id := below(min(extent.Range(false).High, maxExtent), symbolic.Varying)
+		if inside := w.Apply(symbolic.Core(grammar.OpULessThan), 1, id, extent); !inside.Known() {
+			w.Facts = append(w.Facts, inside)
+		}
+		return id
 	case grammar.BuiltInLocalInvocationIndex, grammar.BuiltInInvocationId:
 		return below(maxExtent, symbolic.Varying)
 	case grammar.BuiltInWorkgroupSize:

@@ -1,7 +1,6 @@
 package lanes
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -78,8 +77,10 @@ func (w *walker) compute(s *state, in spirv.Inst) []symbolic.Value {
 func (w *walker) rearrange(s *state, o view.Operation, shape *types.Shape) (result []symbolic.Value, ok bool) {
 	operand := func(i int) []symbolic.Value { return w.value(s, o.Operand(i)) }
 	switch o.Op {
-	case grammar.OpCopyObject, grammar.OpCopyLogical, grammar.OpExpectKHR, grammar.OpImage, grammar.OpSampledImage:
+	case grammar.OpCopyObject, grammar.OpCopyLogical, grammar.OpExpectKHR, grammar.OpImage:
 		return operand(0), true
+	case grammar.OpArrayLength, grammar.OpImageQuerySize, grammar.OpImageQuerySizeLod:
+		return w.size(s, o, shape)
 	case grammar.OpBitcast:
 		from := w.shapes.OfValue(o.Operand(0)).Component()
 		return operand(0), from.Bits != 0 && from.Bits == shape.Component().Bits
@@ -125,12 +126,10 @@ func (w *walker) selectValue(conditions, x, y []symbolic.Value) (result []symbol
 	for i := range x {
 		condition := conditions[i%len(conditions)]
 		switch {
-		case !x[i].Defined() || !y[i].Defined():
-			result = append(result, cmp.Or(x[i], y[i]))
-		case condition.Width == 1 && x[i].Width == y[i].Width:
-			result = append(result, w.Select(condition, x[i], y[i]))
-		default:
+		case condition.Width != 1, x[i].Defined() && y[i].Defined() && x[i].Width != y[i].Width:
 			return nil, false
+		default:
+			result = append(result, w.choose(condition, x[i], y[i]))
 		}
 	}
 	return result, true

@@ -155,6 +155,10 @@ func (w *walker) blocks(first, end int) {
 func (w *walker) take(id cfg.BlockID) *state {
 	states := w.waiting[id]
 	delete(w.waiting, id)
+	for _, s := range w.held[id] {
+		s.drop()
+	}
+	delete(w.held, id)
 	return w.merge(states)
 }
 
@@ -217,6 +221,11 @@ func (w *walker) mayLeaveLoop(id cfg.BlockID) bool {
 
 func (w *walker) cases(s *state, id cfg.BlockID, in spirv.Inst) {
 	selector := w.scalar(s, in.Def(0))
+	// Those with different selectors need not meet before the merge block, even if they come to one case.
+	if kinds := selector.Spread(); kinds != 0 && (!w.sized || s.mask.Count() > 1) {
+		merge := w.Graph.Blocks[id].Merge
+		w.held[merge] = append(w.held[merge], s.fork(kinds|inexact))
+	}
 	for literal, label := range view.Switch(in).Cases() {
 		if s == nil || !w.spend(in.Index(), instructionWork) {
 			return

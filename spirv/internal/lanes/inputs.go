@@ -4,10 +4,12 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/assume"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // named returns the value of an input, of a constant that is open, or of the subgroup size.
@@ -51,6 +53,32 @@ func (w *walker) newNamed(name string, shape *types.Shape) symbolic.Value {
 	}
 	count := w.Fresh(shape.Bits, counts, 0, source)
 	return w.Add(w.Scale(count, modulus), symbolic.Constant(uint64(domain.Remainder), shape.Bits))
+}
+
+// sizeKey is one extent of an array or an image.
+type sizeKey struct {
+	name string
+	axis int
+}
+
+// size returns the result of asking how large the first array or image at a binding is.
+func (w *walker) size(s *state, o view.Operation, shape *types.Shape) (extents []symbolic.Value, ok bool) {
+	of, zero := o.Operand(0), symbolic.Constant(0, 32)
+	first := of.Op() == grammar.OpVariable || o.Op != grammar.OpArrayLength && w.scalar(s, of) == zero
+	input, found := w.Pipeline.At(w.Program.Def(w.Memory.Variable(of)), -1)
+	if !found || !first || shape.Component().Bits != 32 || o.Op == grammar.OpImageQuerySizeLod && w.scalar(s, o.Operand(1)) != zero {
+		return nil, false
+	}
+	extents = append(extents, w.named(input.Name, input.Shape))
+	// One name stands for every extent, but they need not be equal.
+	for axis := 1; axis < int(shape.Slots); axis++ {
+		key := sizeKey{input.Name, axis}
+		if !w.sizes[key].Defined() {
+			w.sizes[key] = w.newNamed(input.Name, input.Shape)
+		}
+		extents = append(extents, w.sizes[key])
+	}
+	return extents, true
 }
 
 // definition returns what a fact says that a name equals.
@@ -118,7 +146,7 @@ func (w *walker) assumeFacts() {
 	for _, fact := range w.Pipeline.Facts.All {
 		condition := w.expression(fact.Expr)
 		if condition == symbolic.False {
-			w.fail(w.Entry.At, fact.Text+" does not hold of this configuration")
+			w.failure = &Failure{At: w.Entry.At, Reason: fact.Text + " does not hold of this configuration", Vacuous: true}
 		}
 		conjuncts(condition, maxNesting, func(literal symbolic.Value) bool {
 			w.Facts = append(w.Facts, literal)

@@ -123,6 +123,8 @@ type Failure struct {
 	Reason string
 	// Exhausted is set if it ran out of budget.
 	Exhausted bool
+	// Vacuous is set if the user's facts rule the configuration out.
+	Vacuous bool
 }
 
 func (f *Failure) Error() string { return f.Reason }
@@ -165,9 +167,11 @@ type walker struct {
 	functions  map[program.FuncID]*function
 
 	waiting map[cfg.BlockID][]*state
-	frame   *frame
-	ended   []*state // those who have left the shader from inside a call
-	depth   int
+	// held holds the states that stand for nobody, and only keep others apart up to a block.
+	held  map[cfg.BlockID][]*state
+	frame *frame
+	ended []*state // those who have left the shader from inside a call
+	depth int
 	// muted counts the trips around this one whose accesses are only being collected.
 	muted int
 	// settled holds the invariants of the loops in those trips.
@@ -177,6 +181,7 @@ type walker struct {
 	version  uint64
 	builtIns map[grammar.BuiltIn][]symbolic.Value
 	defining map[string]bool
+	sizes    map[sizeKey]symbolic.Value
 	failure  *Failure
 }
 
@@ -186,7 +191,7 @@ func newWalker(config Config) *walker {
 		values: map[spirv.Index][]symbolic.Value{}, pointers: map[spirv.Index]*Pointer{},
 		slots: map[spirv.Index]span{}, functions: map[program.FuncID]*function{}, waiting: map[cfg.BlockID][]*state{},
 		builtIns: map[grammar.BuiltIn][]symbolic.Value{}, defining: map[string]bool{},
-		settled: map[loopVisit]map[int32]*guess{},
+		held: map[cfg.BlockID][]*state{}, sizes: map[sizeKey]symbolic.Value{}, settled: map[loopVisit]map[int32]*guess{},
 	}
 	w.group, w.sized = config.Sized()
 	lanes := 1

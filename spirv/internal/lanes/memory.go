@@ -1,12 +1,15 @@
 package lanes
 
 import (
+	"slices"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
@@ -19,14 +22,19 @@ func (w *walker) load(s *state, in spirv.Inst, p *Pointer) []symbolic.Value {
 		return w.loadLocal(s, p)
 	}
 	change := w.touch(s, in, memory.Read, &Access{Pointer: p})
-	switch class, _, _ := program.Pointee(p.Variable); {
+	openStride := func(step Step) bool { return w.AnySpecialization && step.Into != nil && step.Into.Open }
+	switch class, _, bound := program.Pointee(p.Variable); {
 	case w.Slice.Need(in.Index()) < slice.All:
 		return nil
 	case p.Lost || p.space != memory.Common:
 		return w.unknown(p.Shape, symbolic.Varying)
-	case class == grammar.StorageClassUniformConstant && p.Shape.Slots == 1: // An image stands for its place in its array.
+	case bound && class == grammar.StorageClassUniformConstant && p.Shape.Kind == types.Opaque:
+		// An image stands for its place in its array.
+		if len(p.Steps) > 1 {
+			return w.unknown(p.Shape, p.spread())
+		}
 		return []symbolic.Value{w.Truncate(p.Descriptor(), 32)}
-	case change == Changing || w.lumped(p.Shape):
+	case change == Changing || w.lumped(p.Shape) || slices.ContainsFunc(p.Steps, openStride):
 		return w.unknown(p.Shape, p.spread()|change.spread())
 	case change == Settled:
 		w.version++

@@ -10,7 +10,9 @@ import (
 
 // state is some invocations at one point of the walk.
 type state struct {
-	mask     symbolic.Mask // those who may be here
+	mask symbolic.Mask // those who may be here
+	// blurred is set if some of those may be here while others are not, although no split that is still open says so.
+	blurred  bool
 	guards   *Guard
 	episodes [levels]*episode
 	slots    slots
@@ -130,15 +132,37 @@ func (w *walker) join(s, other *state) {
 	}
 	s.pending = w.joinPending(s, other, concurrent != 0)
 	w.Work += int64(stateWork + s.slots.join(other.slots, func(x, y symbolic.Value) symbolic.Value {
-		if !x.Defined() || !y.Defined() { // Compilers leave a value undefined on a path that never uses it.
+		if concurrent == 0 && (!x.Defined() || !y.Defined()) {
 			return cmp.Or(x, y)
 		}
 		if !inFirst.Defined() {
 			inFirst = w.Any(1, concurrent)
 		}
-		return w.Select(inFirst, x, y)
+		return w.choose(inFirst, x, y)
 	}))
+	dropsUnknown := max(s.guards.countUnknown(), other.guards.countUnknown()) > common.countUnknown()
+	complete := opposed && s.guards == own && other.guards == its && s.mask == other.mask
+	s.blurred = (s.blurred || other.blurred || dropsUnknown && !complete) && s.apart() != 0
 	s.mask, s.guards = s.mask.Or(other.mask), common
+}
+
+// choose is [symbolic.Algebra.Select] for values that may be undefined.
+// Compilers leave one so on a path that never uses it. Where all invocations take
+// one path that is trusted; where they part, each use has to show it.
+func (w *walker) choose(condition, x, y symbolic.Value) symbolic.Value {
+	switch {
+	case x.Defined() && y.Defined():
+		return w.Select(condition, x, y)
+	case condition == symbolic.True:
+		return x
+	case condition == symbolic.False, x == y:
+		return y
+	case condition.Spread() == 0:
+		return cmp.Or(x, y)
+	case x.Defined():
+		return w.OnlyIf(condition, x)
+	}
+	return w.OnlyIf(w.Not(condition), y)
 }
 
 // stateWork is what it costs to copy or merge a state, besides its slots.

@@ -17,7 +17,7 @@ func (w *walker) subgroupOperation(s *state, in spirv.Inst) []symbolic.Value {
 		return w.unknown(shape, symbolic.Varying)
 	}
 	w.UsesSubgroups = true
-	g := group{walker: w, state: s, in: in, exact: w.sized && w.SubgroupSize != 0 && s.apart()&inexact == 0}
+	g := group{walker: w, state: s, in: in, exact: w.sized && w.SubgroupSize != 0 && s.apart()&inexact == 0 && !s.blurred}
 	if result := g.result(); len(result) == w.count(shape) && result[0].Width == width(shape.Component()) {
 		return result
 	}

@@ -143,14 +143,30 @@ func (w *walker) value(s *state, def spirv.Inst) []symbolic.Value {
 // used is value for one that is looked at. What is undefined can then be anything.
 func (w *walker) used(s *state, def spirv.Inst) []symbolic.Value {
 	values := w.value(s, def)
-	if !slices.Contains(values, symbolic.Value{}) {
+	unsure := func(v symbolic.Value) bool { return !v.Defined() || v.Spread()&symbolic.Unsteady != 0 }
+	if !slices.ContainsFunc(values, unsure) {
 		return values
 	}
 	filled := w.unknown(w.shapes.OfValue(def), symbolic.Unsteady)
 	for i := range min(len(values), len(filled)) {
-		filled[i] = cmp.Or(values[i], filled[i])
+		filled[i] = cmp.Or(w.settle(s, values[i]), filled[i])
 	}
 	return filled
+}
+
+// settle returns a value that only some invocations have set, if all who are here have.
+func (w *walker) settle(s *state, v symbolic.Value) symbolic.Value {
+	for s != nil {
+		condition, x, partial := v.Partial()
+		if !partial {
+			break
+		}
+		if condition, _, _ = w.reduce(s, condition, maxNesting); condition != symbolic.True {
+			break
+		}
+		v = x
+	}
+	return v
 }
 
 func (w *walker) scalar(s *state, def spirv.Inst) symbolic.Value {

@@ -110,12 +110,12 @@ func (pl *Pipeline) addInputs(variable spirv.Inst, budget *int) {
 	if block.Array {
 		block, descriptor = block.Element, []int{0}
 	}
+	if last := block.Part(int64(len(block.Members)) - 1); last.Array && last.Length == 0 {
+		size(ArrayLength)
+	}
 	block.Visit(func(part types.Member, indexes []int) (descend, more bool) {
 		*budget--
-		switch {
-		case part.Array && part.Length == 0:
-			size(ArrayLength)
-		case part.Bits != 0:
+		if part.Bits != 0 {
 			name, element := memory.Name(pl.p, variable, slices.Concat(descriptor, indexes))
 			input := Input{name + element, variable, part.Offset, part.Shape}
 			if push {

@@ -14,6 +14,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
 // Pipeline is a sound module under some settings. A setting that names nothing
@@ -66,6 +67,9 @@ func (pl *Pipeline) apply() error {
 			continue
 		}
 		value := opts.Inputs[name]
+		if bits := input.Shape.Bits; input.Shape.Kind == types.Integer && bits < 64 && (value>>bits > 0 || value>>(bits-1) < -1) {
+			return fmt.Errorf("--input gives %d to %s, which has only %d bits", value, input.Name, bits)
+		}
 		if other, twice := pl.Pinned[input.Name]; twice && other != value {
 			return fmt.Errorf("--input gives %s both %d and %d", input.Name, other, value)
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/lanes"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
@@ -40,8 +41,14 @@ func SharedClasses(entry program.Entry) spirv.Semantics {
 	return spirv.WorkgroupMemory
 }
 
-// SubgroupSizes returns those that GPUs have, the commonest first.
-func SubgroupSizes() []uint32 { return []uint32{32, 64, 4, 16, 8, 128} }
+// SubgroupSizes returns those for which a proof has to hold: the one that is
+// given, or else those that GPUs have, the commonest first.
+func SubgroupSizes(pl *pipeline.Pipeline) []uint32 {
+	if size := pl.Options.SubgroupSize; size != 0 {
+		return []uint32{size}
+	}
+	return []uint32{32, 64, 4, 16, 8, 128}
+}
 
 // Request says under what to prove.
 type Request struct {

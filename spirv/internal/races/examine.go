@@ -11,6 +11,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 )
 
@@ -61,13 +62,13 @@ func (f *finder) examine(shader slice.Shader, classes spirv.Semantics, guess str
 
 func (e *examination) prove(sharedIsSteady bool) {
 	listed := map[proof.Pair]bool{}
-	for _, size := range e.shader.Pipeline.SubgroupSizes(proof.SubgroupSizes()...) {
-		shader, obedient := e.shader, false
-		shader.Pipeline, obedient = shader.Pipeline.Obeying(size)
-		if !obedient {
+	for _, size := range proof.SubgroupSizes(e.shader.Pipeline) {
+		shader := e.shader
+		shader.Pipeline, _ = shader.Pipeline.Obeying(size)
+		result := e.prover.Prove(proof.Request{Shader: shader, SubgroupSize: size, SharedIsSteady: sharedIsSteady})
+		if result.Failure != nil && result.Failure.Vacuous {
 			continue
 		}
-		result := e.prover.Prove(proof.Request{Shader: shader, SubgroupSize: size, SharedIsSteady: sharedIsSteady})
 		forAll := result.Failure == nil && !result.Walk.UsesSubgroups
 		e.proofs = append(e.proofs, sizedProof{result, size, shader.Pipeline, forAll})
 		e.failure = cmp.Or(e.failure, result.Failure)
@@ -155,7 +156,7 @@ func (e *examination) contradicted(key proof.Pair, size uint32) bool {
 		value := pl.Constants.Of(c.Def)
 		bothGiven := !value.Open && pl.Options.SubgroupSize != 0
 		other := uint32(min(value.Bits, 1<<10))
-		isSize := slices.Contains(proof.SubgroupSizes(), other) && e.prover.Slice().Need(c.Def.Index()) == slice.All
+		isSize := other >= 4 && settings.IsSubgroupSize(int64(other)) && e.prover.Slice().Need(c.Def.Index()) == slice.All
 		if isSize && other != size && !extents[c.ID] && !bothGiven && e.apartAt(key, other) {
 			return true
 		}

@@ -25,6 +25,7 @@ const (
 	// opNotNegative and opZero test one value. The first takes an exact one.
 	opNotNegative grammar.Op = 0xFFFF - iota
 	opZero
+	opOnlyIf
 	// These two only name results in the table of what has been computed.
 	opTruncate
 	opFloorDiv
@@ -190,6 +191,8 @@ func (a *Algebra) simplify(op Op, width uint8, args []Value) Value {
 		return a.Select(x, a.Not(y), y)
 	case opNotNegative:
 		return a.NotNegative(x)
+	case opOnlyIf:
+		return a.OnlyIf(x, y)
 	case opZero:
 		return a.Equal(x, Constant(0, x.Width))
 	}

@@ -160,3 +160,19 @@ func (a *Algebra) commonTerms(x, y *Form, width uint8) *Form {
 	}
 	return a.formOf(common, width)
 }
+
+// OnlyIf returns a value that is x where a condition holds, and undefined elsewhere.
+func (a *Algebra) OnlyIf(condition, x Value) Value {
+	v := a.symbol(Core(opOnlyIf), x.Width, Limits(x.Width, false), condition, x)
+	v.form.Spread |= Unsteady
+	v.Symbol().Spread |= Unsteady
+	return v
+}
+
+// Partial returns the operands of a value that [Algebra.OnlyIf] made.
+func (v Value) Partial() (condition, x Value, ok bool) {
+	if s := v.Symbol(); s != nil && s.Op.Code == opOnlyIf {
+		return s.Args[0], s.Args[1], true
+	}
+	return condition, x, false
+}

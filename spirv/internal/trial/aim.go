@@ -24,6 +24,8 @@ type Goal struct {
 	Wishes []Wish
 	// Equal, if its values are defined, holds two that should be, each in its lane.
 	Equal [2]Wish
+	// Negatives lets signed inputs go below zero.
+	Negatives bool
 	// Start returns the value that an input should stay near. It may be nil.
 	Start func(name string) int64
 }
@@ -179,6 +181,9 @@ func (a *aim) variable(s *symbolic.Symbol) solve.Variable {
 	case symbolic.Trips:
 		within.High = maxTrips
 	default:
+		if a.Negatives {
+			within.Low = -maxInput
+		}
 	}
 	if within = within.Meet(s.Range); within.Low > within.High {
 		within = s.Range

@@ -115,6 +115,9 @@ func (s *Series) Random(seed uint64) interp.Config {
 		if input.Offset >= 0 {
 			config.Inputs[input.Name] = random.Int64N(limit)
 		}
+		if input.Shape.Signed && seed%4 == 1 {
+			config.Inputs[input.Name] = random.Int64N(limit) - limit/2
+		}
 	}
 	for axis := range config.Workgroup {
 		config.Workgroup[axis] = random.Uint32N(8)
