@@ -6,6 +6,8 @@
 spirv_tools_version=2026.4
 glslang_version=16.6
 golangci_lint_version=2.12.2
+# fixtures/testdata/driver looks for this version in the cache.
+lavapipe_version=26.2
 
 # Leaves out urfave/cli's Markdown library, which costs time at every start.
 # shellcheck disable=SC2034 # the scripts that source this file use it
@@ -27,8 +29,8 @@ is_version() {
 	banner=$("$1" --version 2>/dev/null) && [[ ${banner%%$'\n'*} =~ $pattern ]]
 }
 
-# from_conda FOLDER PACKAGE...: installs into the cache, once, and extends PATH.
-from_conda() {
+# conda_install FOLDER PACKAGE...: installs into the cache, once.
+conda_install() {
 	local prefix=$tool_cache/$1 client
 	shift
 	for client in micromamba mamba conda; do
@@ -39,7 +41,12 @@ from_conda() {
 				touch "$prefix/.complete"
 		fi
 	done
-	[[ -e $prefix/.complete ]] && export PATH=$prefix/bin:$prefix/Library/bin:$PATH
+	[[ -e $prefix/.complete ]]
+}
+
+# from_conda FOLDER PACKAGE...: does that, and extends PATH.
+from_conda() {
+	conda_install "$@" && export PATH=$tool_cache/$1/bin:$tool_cache/$1/Library/bin:$PATH
 }
 
 have_spirv_tools() {
@@ -91,6 +98,14 @@ need_lavapipe() {
 		apt_install mesa-vulkan-drivers libvulkan1
 	fi
 	have_lavapipe || say "Found no lavapipe. The tests that run shaders skip without it, or fail when CI=true."
+}
+
+# Nor does this. It leaves PATH alone, as the package brings SPIRV-Tools of another version.
+need_pinned_lavapipe() {
+	if [[ $(uname -s) != Linux ]] || ! conda_install "lavapipe-$lavapipe_version" "mesa-lavapipe=$lavapipe_version"; then
+		say "Found no lavapipe $lavapipe_version, which takes Linux and a conda client such as micromamba." \
+			"The tests that need it skip, or fail when CI=true."
+	fi
 }
 
 need_golangci_lint() {

@@ -20,18 +20,22 @@ func TestBuffersEqualTheDrivers(t *testing.T) {
 	if n, err := strconv.Atoi(os.Getenv("SPIRV_DRIVER_PROGRAMS")); err == nil {
 		count = n
 	}
-	for seed := range count {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
-			source, d := g.dispatch(t, sizing(seed%3))
-			compareWithDriver(t, "plain", d)
-			d.Module = judge.Optimize(t, d.Module)
-			if compareWithDriver(t, "optimized", d); t.Failed() {
-				t.Log(source)
-			}
-		})
-	}
+	driver.Each(t, func(t *testing.T, lavapipe *driver.Driver) {
+		t.Parallel()
+		for seed := range count {
+			t.Run(fmt.Sprint(seed), func(t *testing.T) {
+				t.Parallel()
+				g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
+				source, d := g.dispatch(t, sizing(seed%3), lavapipe.SubgroupSize(t))
+				compareWithDriver(t, lavapipe, "plain", d)
+				d.Module = judge.Optimize(t, d.Module)
+				compareWithDriver(t, lavapipe, "optimized", d)
+				if t.Failed() {
+					t.Log(source)
+				}
+			})
+		}
+	})
 }
 
 // sizing is a way to give the workgroup's size.
@@ -43,9 +47,9 @@ const (
 	byLocalSizeID
 )
 
-func (g *generator) dispatch(t *testing.T, way sizing) (source string, d driver.Dispatch) {
+func (g *generator) dispatch(t *testing.T, way sizing, subgroupSize int) (source string, d driver.Dispatch) {
 	// Whole subgroups in each row, as it is up to a driver how to cut up others.
-	x, y, z := driver.SubgroupSize(t)*(1+g.IntN(2)), 1+g.IntN(2), 1+g.IntN(2)
+	x, y, z := subgroupSize*(1+g.IntN(2)), 1+g.IntN(2), 1+g.IntN(2)
 	g.invocations = x * y * z
 	d.Spec = map[uint32]uint32{0: uint32(x), 3: g.Uint32(), 5: g.Uint32N(2)}
 	size, env := "local_size_x_id = 0", "vulkan1.2"
@@ -78,9 +82,10 @@ func (g *generator) dispatch(t *testing.T, way sizing) (source string, d driver.
 	return source, d
 }
 
-func compareWithDriver(t *testing.T, form string, d driver.Dispatch) {
+// interpret runs a dispatch to its end, with the driver's subgroup size.
+func interpret(t *testing.T, lavapipe *driver.Driver, d driver.Dispatch) *interp.Run {
 	t.Helper()
-	config := interp.Config{SubgroupSize: uint32(driver.SubgroupSize(t)), Contents: map[int][]uint32{-1: d.Push}}
+	config := interp.Config{SubgroupSize: uint32(lavapipe.SubgroupSize(t)), Contents: map[int][]uint32{-1: d.Push}}
 	for binding, words := range d.Buffers {
 		config.Contents[binding] = words
 	}
@@ -90,9 +95,14 @@ func compareWithDriver(t *testing.T, form string, d driver.Dispatch) {
 	}
 	r := run(t, d.Module, spec, config)
 	if !r.Finished || len(r.Obstacles) > 0 {
-		t.Fatalf("%s: the run did not finish: %+v", form, r.Obstacles)
+		t.Fatalf("the run did not finish: %+v", r.Obstacles)
 	}
-	buffers := driver.Run(t, d)
+	return r
+}
+
+func compareWithDriver(t *testing.T, lavapipe *driver.Driver, form string, d driver.Dispatch) {
+	t.Helper()
+	r, buffers := interpret(t, lavapipe, d), lavapipe.Run(t, d)
 	for _, binding := range []uint32{1, 2, 4} {
 		for i, want := range buffers[binding] {
 			// The optimiser drops a buffer that nothing uses.
