@@ -42,11 +42,3 @@ func Combiner(op grammar.Op) Func {
 	}
 	return nil
 }
-
-// Normalized returns how a float from low to 1 is kept in a field as wide as the result.
-func Normalized(low float64) Func {
-	return func(o *Operands) uint64 {
-		scale := float64(Mask(o.Out - uint8(-low)))
-		return uint64(int64(o.round(float64(float32(o.number(min(max(o.fx(), low), 1)) * scale)))))
-	}
-}

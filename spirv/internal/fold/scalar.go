@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/x448/float16"
-
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 )
 
@@ -65,55 +63,6 @@ func (o *Operands) shift() uint64 {
 func (o *Operands) field(offset, count uint64) uint64 {
 	o.Undefined = offset > 64 || count > 64 || offset+count > uint64(o.Width)
 	return (1<<count - 1) << offset
-}
-
-// Float reads a float.
-func (o *Operands) Float(x uint64) float64 {
-	switch o.Width {
-	case 64:
-		return math.Float64frombits(x)
-	case 16:
-		return float64(float16.Frombits(uint16(x)).Float32())
-	}
-	o.Undefined = o.Undefined || o.Width != 32
-	return float64(math.Float32frombits(uint32(x)))
-}
-
-func (o *Operands) fx() float64 { return o.Float(o.X) }
-func (o *Operands) fy() float64 { return o.Float(o.Y) }
-
-// FromFloat returns a result as a float.
-func (o *Operands) FromFloat(f float64) uint64 {
-	switch o.Out {
-	case 64:
-		return math.Float64bits(f)
-	case 16:
-		return uint64(float16.Fromfloat32(float32(f)).Bits())
-	}
-	o.Undefined = o.Undefined || o.Out != 32
-	return uint64(math.Float32bits(float32(f)))
-}
-
-// number marks the result undefined if f is a NaN.
-func (o *Operands) number(f float64) float64 {
-	o.Undefined = o.Undefined || math.IsNaN(f)
-	return f
-}
-
-// round leaves a half undefined, as a GPU may round it either way.
-func (o *Operands) round(f float64) float64 {
-	o.Undefined = o.Undefined || f-math.Floor(f) == 0.5
-	return math.Round(f)
-}
-
-// truncate converts a float that lies in a range.
-func (o *Operands) truncate(low, limit float64) float64 {
-	f := math.Trunc(o.fx())
-	if f >= low && f < limit {
-		return f
-	}
-	o.Undefined = true
-	return 0
 }
 
 // Core returns the function of a componentwise instruction, or nil.
@@ -224,101 +173,6 @@ func Comparison(op grammar.Op) Func {
 		}
 		return Truth([...]bool{x == y, x != y, x < y, x > y, x <= y, x >= y}[relation])
 	}
-}
-
-// floatFunc has only the operations whose results hardly depend on the GPU.
-func floatFunc(op grammar.Op) Func {
-	switch op {
-	case grammar.OpFAdd:
-		return func(o *Operands) uint64 { return o.FromFloat(o.fx() + o.fy()) }
-	case grammar.OpFSub:
-		return func(o *Operands) uint64 { return o.FromFloat(o.fx() - o.fy()) }
-	case grammar.OpFMul, grammar.OpVectorTimesScalar, grammar.OpMatrixTimesScalar:
-		return func(o *Operands) uint64 { return o.FromFloat(o.fx() * o.fy()) }
-	case grammar.OpFDiv:
-		return func(o *Operands) uint64 { return o.FromFloat(o.fx() / o.fy()) }
-	case grammar.OpFNegate:
-		return func(o *Operands) uint64 { return o.FromFloat(-o.fx()) }
-	case grammar.OpFConvert:
-		return func(o *Operands) uint64 { return o.FromFloat(o.fx()) }
-	case grammar.OpConvertUToF:
-		return func(o *Operands) uint64 { return o.FromFloat(float64(o.X)) }
-	case grammar.OpConvertSToF:
-		return func(o *Operands) uint64 { return o.FromFloat(float64(o.sx())) }
-	case grammar.OpConvertFToU:
-		return func(o *Operands) uint64 { return uint64(o.truncate(0, math.Ldexp(1, int(o.Out)))) }
-	case grammar.OpConvertFToS:
-		return func(o *Operands) uint64 {
-			limit := math.Ldexp(1, int(o.Out)-1)
-			return uint64(int64(o.truncate(-limit, limit)))
-		}
-	case grammar.OpIsNan:
-		return func(o *Operands) uint64 { return Truth(math.IsNaN(o.fx())) }
-	case grammar.OpIsInf:
-		return func(o *Operands) uint64 { return Truth(math.IsInf(o.fx(), 0)) }
-	}
-	return nil
-}
-
-// GLSL returns the function of an instruction of GLSL.std.450, or nil.
-func GLSL(name string) Func {
-	switch name {
-	case "SAbs":
-		return func(o *Operands) uint64 { return uint64(max(o.sx(), -o.sx())) }
-	case "SSign":
-		return func(o *Operands) uint64 { return Truth(o.sx() > 0) - Truth(o.sx() < 0) }
-	case "UMin":
-		return func(o *Operands) uint64 { return min(o.X, o.Y) }
-	case "UMax":
-		return func(o *Operands) uint64 { return max(o.X, o.Y) }
-	case "SMin":
-		return func(o *Operands) uint64 { return uint64(min(o.sx(), o.sy())) }
-	case "SMax":
-		return func(o *Operands) uint64 { return uint64(max(o.sx(), o.sy())) }
-	case "UClamp":
-		return func(o *Operands) uint64 { o.Undefined = o.Y > o.Z; return min(max(o.X, o.Y), o.Z) }
-	case "SClamp":
-		return func(o *Operands) uint64 {
-			o.Undefined = o.sy() > o.sz()
-			return uint64(min(max(o.sx(), o.sy()), o.sz()))
-		}
-	case "FindILsb":
-		return func(o *Operands) uint64 { return uint64(bits.Len64(o.X&-o.X) - 1) }
-	case "FindUMsb":
-		return func(o *Operands) uint64 { return uint64(bits.Len64(o.X) - 1) }
-	case "FindSMsb":
-		return func(o *Operands) uint64 { return uint64(bits.Len64(uint64(o.sx()^o.sx()>>63)) - 1) }
-	case "FAbs":
-		return func(o *Operands) uint64 { return o.FromFloat(math.Abs(o.fx())) }
-	case "Floor":
-		return func(o *Operands) uint64 { return o.FromFloat(math.Floor(o.fx())) }
-	case "Ceil":
-		return func(o *Operands) uint64 { return o.FromFloat(math.Ceil(o.fx())) }
-	case "Trunc":
-		return func(o *Operands) uint64 { return o.FromFloat(math.Trunc(o.fx())) }
-	case "RoundEven":
-		return func(o *Operands) uint64 { return o.FromFloat(math.RoundToEven(o.fx())) }
-	case "Round":
-		return func(o *Operands) uint64 { return o.FromFloat(o.round(o.fx())) }
-	case "Fract":
-		return func(o *Operands) uint64 { return o.FromFloat(o.fx() - math.Floor(o.fx())) }
-	case "Sqrt":
-		return func(o *Operands) uint64 { return o.FromFloat(o.number(math.Sqrt(o.fx()))) }
-	case "Fma":
-		return func(o *Operands) uint64 { return o.FromFloat(math.FMA(o.fx(), o.fy(), o.Float(o.Z))) }
-	case "Step":
-		return func(o *Operands) uint64 { return o.FromFloat(float64(1 - Truth(o.fy() < o.fx()))) }
-	case "FMin", "NMin":
-		return func(o *Operands) uint64 { return o.FromFloat(o.number(min(o.fx(), o.fy()))) }
-	case "FMax", "NMax":
-		return func(o *Operands) uint64 { return o.FromFloat(o.number(max(o.fx(), o.fy()))) }
-	case "FClamp", "NClamp":
-		return func(o *Operands) uint64 {
-			o.Undefined = o.fy() > o.Float(o.Z)
-			return o.FromFloat(o.number(min(max(o.fx(), o.fy()), o.Float(o.Z))))
-		}
-	}
-	return nil
 }
 
 // Pair returns the functions of the two members that an instruction with

@@ -8,7 +8,12 @@ import (
 // apply runs a function on two scalars of one width. o is scratch space.
 func apply(f fold.Func, o *fold.Operands, x, y slot, width uint8, missing slot) slot {
 	*o = fold.Operands{X: x.bits, Y: y.bits, Width: width, Out: width}
-	result := slot{bits: f(o) & fold.Mask(width)}.with(x).with(y)
+	return evaluate(f, o, missing).with(x).with(y)
+}
+
+// evaluate returns a function's result, which comes from missing if it is undefined.
+func evaluate(f fold.Func, o *fold.Operands, missing slot) slot {
+	result := slot{bits: f(o) & fold.Mask(o.Out)}
 	if o.Undefined {
 		return result.with(missing)
 	}

@@ -99,7 +99,8 @@ func TestValuesAreRightOrUnknown(t *testing.T) {
 		{"Words(address + 8ul).words[0] = 5u; r = Words(address).words[2]", 5},
 		{"many[1].x = 3u; many[zero].x = 4u; r = many[zero + 1u].x", 3},
 	}
-	body := "uint r, zero = gl_LocalInvocationIndex; bool no = zero > 0u; float one = float(zero + 1u), vague = sin(one);\n"
+	body := "uint r, zero = gl_LocalInvocationIndex; bool no = zero > 0u;\n" +
+		"float one = float(zero + 1u), vague = sqrt(-one);\n"
 	for i, c := range cases {
 		body += fmt.Sprintf("{ %s; results[%d] = r; }\n", c.code, i)
 	}

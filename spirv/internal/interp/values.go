@@ -36,19 +36,29 @@ func (c *compiler) value(in spirv.Inst) bool {
 		return c.anyOrAll(dst, o)
 	case grammar.OpBitcast:
 		return c.bitcast(dst, result, o)
-	case grammar.OpDot, grammar.OpSDot, grammar.OpUDot, grammar.OpSUDot:
-		return c.dot(dst, result, o)
+	case grammar.OpSDot, grammar.OpUDot, grammar.OpSUDot,
+		grammar.OpSDotAccSat, grammar.OpUDotAccSat, grammar.OpSUDotAccSat:
+		return c.integerDot(dst, result, o)
+	case grammar.OpDot, grammar.OpMatrixTimesVector, grammar.OpVectorTimesMatrix, grammar.OpMatrixTimesMatrix,
+		grammar.OpOuterProduct:
+		return c.product(dst, result, o)
+	case grammar.OpTranspose:
+		return c.transpose(dst, result, o)
 	case grammar.OpConvertUToPtr:
 		c.integerAddresses = true
 	case grammar.OpExtInst:
-		name := view.GLSL(in)
-		return c.componentwise(dst, result, o, fold.GLSL(name)) || c.packing(dst, result, o, name)
+		return c.extended(dst, result, o)
 	}
-	if low, high := fold.Pair(o.Op); low != nil && len(result.Members) == 2 {
-		return c.componentwise(dst, result.Members[0].Shape, o, low) &&
-			c.componentwise(dst+register(result.Members[1].Slot), result.Members[1].Shape, o, high)
+	if low, high := fold.Pair(o.Op); low != nil {
+		return c.pair(dst, result, o, low, high)
 	}
 	return c.componentwise(dst, result, o, fold.Core(o.Op))
+}
+
+// pair compiles an instruction that yields a struct of two members, each with its own function.
+func (c *compiler) pair(dst register, result *types.Shape, o view.Operation, first, second fold.Func) bool {
+	return len(result.Members) == 2 && c.componentwise(dst, result.Members[0].Shape, o, first) &&
+		c.componentwise(dst+register(result.Members[1].Slot), result.Members[1].Shape, o, second)
 }
 
 func (c *compiler) copyPart(dst register, result *types.Shape, from spirv.Inst, indexes []uint32) bool {
@@ -183,10 +193,16 @@ func (c *compiler) bitcast(dst register, result *types.Shape, o view.Operation) 
 
 // componentwise applies fn to each component. A scalar operand serves them all.
 func (c *compiler) componentwise(dst register, result *types.Shape, o view.Operation, fn fold.Func) bool {
-	n, count := result.Slots, o.Len()
+	return c.eachComponent(dst, result, o, o.Len(), fn)
+}
+
+// eachComponent does so with the first count operands.
+func (c *compiler) eachComponent(dst register, result *types.Shape, o view.Operation, count int, fn fold.Func) bool {
+	n := result.Slots
 	source := c.shape(o.Operand(0)).Component()
 	width, out := source.Bits, result.Component().Bits
-	if fn == nil || source.Kind == types.OtherFloat || result.Component().Kind == types.OtherFloat || count < 1 || count > 4 || width == 0 || out == 0 {
+	encoded := source.Kind == types.OtherFloat || result.Component().Kind == types.OtherFloat
+	if fn == nil || encoded || count < 1 || count > 4 || width == 0 || out == 0 {
 		return false
 	}
 	var args, steps [4]register

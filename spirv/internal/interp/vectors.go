@@ -1,121 +1,92 @@
 package interp
 
 import (
-	"math"
-
-	"github.com/spirv-barrier/spirv-barrier/grammar"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
-// dot compiles a dot product of floats, of integers, or of the four bytes of two words.
-func (c *compiler) dot(dst register, result *types.Shape, o view.Operation) bool {
-	source := c.shape(o.Operand(0))
-	n, width, packed := source.Slots, source.Component().Bits, source.Kind == types.Integer
-	if n > 16 || source.Component().Kind == types.OtherFloat || width == 0 || result.Bits == 0 || c.slots(o.Operand(1)) != n {
-		return false
-	}
-	if packed {
-		n, width = 4, 8
-	}
-	component := func(inv *invocation, first register, k int64, signed bool) (s slot) {
-		if packed {
-			s = inv.regs[first]
-			s.bits = s.bits >> (8 * k) & 0xff
-		} else {
-			s = inv.regs[first+register(k)]
-		}
-		if signed {
-			s.bits = uint64(fold.SignExtend(s.bits, width))
-		}
-		return s
-	}
-	multiply, add := fold.Core(grammar.OpIMul), fold.Core(grammar.OpIAdd)
-	if o.Op == grammar.OpDot {
-		multiply, add = fold.Core(grammar.OpFMul), fold.Core(grammar.OpFAdd)
-	}
-	a, b, missing := c.register(o.Operand(0)), c.register(o.Operand(1)), unknown(o.Inst.Index())
-	c.closure(o.Inst, 2*n, func(r *Run, inv *invocation) {
-		var sum slot
-		for k := range n {
-			x, y := component(inv, a, k, o.Op == grammar.OpSDot || o.Op == grammar.OpSUDot), component(inv, b, k, o.Op == grammar.OpSDot)
-			sum = apply(add, &r.operands, sum, apply(multiply, &r.operands, x, y, result.Bits, missing), result.Bits, missing)
-		}
-		inv.regs[dst] = sum
-	})
-	return true
-}
-
-// packing compiles the instructions of GLSL.std.450 that keep a vector of floats in one word.
-func (c *compiler) packing(dst register, result *types.Shape, o view.Operation, name string) bool {
+// geometry compiles the instructions of GLSL.std.450 that take a vector as a whole.
+func (c *compiler) geometry(dst register, result *types.Shape, o view.Operation, name string) bool {
+	n := c.slots(o.Operand(0))
+	compile := func(f formula, sizes ...int64) bool { return c.formula(dst, result, o, 4*n, f, sizes...) }
 	switch name {
-	case "PackDouble2x32", "UnpackDouble2x32":
-		return c.bitcast(dst, result, o)
-	case "PackUnorm4x8", "PackUnorm2x16":
-		return c.pack(dst, o, fold.Normalized(0))
-	case "PackSnorm4x8", "PackSnorm2x16":
-		return c.pack(dst, o, fold.Normalized(-1))
-	case "UnpackUnorm4x8", "UnpackUnorm2x16":
-		return c.unpack(dst, result, o, func(field uint64, width uint8) float64 { return float64(field) / float64(fold.Mask(width)) })
-	case "UnpackSnorm4x8", "UnpackSnorm2x16":
-		return c.unpack(dst, result, o, func(field uint64, width uint8) float64 {
-			return max(-1, float64(fold.SignExtend(field, width))/float64(fold.Mask(width-1)))
-		})
-	case "UnpackHalf2x16":
-		return c.unpack(dst, result, o, fromHalf)
+	case "Length":
+		return compile(length, 1, n)
+	case "Distance":
+		return compile(distance, 1, n, n)
+	case "Cross":
+		return compile(cross, 3, 3, 3)
+	case "Normalize":
+		return compile(normalize, n, n)
+	case "FaceForward":
+		return compile(faceForward, n, n, n, n)
+	case "Reflect":
+		return compile(reflected, n, n, n)
+	case "Refract":
+		return compile(refracted, n, n, n, 1)
 	}
 	return false
 }
 
-// fromHalf returns a NaN for a denormal too, which a GPU may flush to zero.
-func fromHalf(field uint64, _ uint8) float64 {
-	sign, exponent, fraction := 1-2*float64(field>>15), int(field>>10&31), field&1023
-	switch {
-	case exponent != 0 && exponent != 31:
-		return sign * math.Ldexp(float64(1024+fraction), exponent-25)
-	case fraction != 0:
-		return math.NaN()
-	case exponent == 0:
-		return math.Copysign(0, sign)
+func dot(x, y []term) (sum term) {
+	for k := range x {
+		sum = sum.plus(x[k].times(y[k]))
 	}
-	return math.Inf(int(sign))
+	return sum
 }
 
-func (c *compiler) pack(dst register, o view.Operation, field fold.Func) bool {
-	src, n, missing := c.register(o.Operand(0)), c.slots(o.Operand(0)), unknown(o.Inst.Index())
-	if n != 2 && n != 4 {
-		return false
+func length(result, x, _, _ []term) { result[0] = dot(x, x).root() }
+
+func distance(result, x, y, _ []term) {
+	var sum term
+	for k := range x {
+		difference := x[k].minus(y[k])
+		sum = sum.plus(difference.times(difference))
 	}
-	c.closure(o.Inst, n, func(r *Run, inv *invocation) {
-		var word slot
-		for k := range n {
-			x := inv.regs[src+register(k)]
-			r.operands = fold.Operands{X: x.bits, Width: 32, Out: uint8(32 / n)}
-			word.bits |= field(&r.operands) & fold.Mask(uint8(32/n)) << (32 / n * k)
-			if word = word.with(x); r.operands.Undefined {
-				word = word.with(missing)
-			}
-		}
-		inv.regs[dst] = word
-	})
-	return true
+	result[0] = sum.root()
 }
 
-func (c *compiler) unpack(dst register, result *types.Shape, o view.Operation, read func(field uint64, width uint8) float64) bool {
-	src, n := c.register(o.Operand(0)), result.Slots
-	if n != 2 && n != 4 {
-		return false
+func cross(result, x, y, _ []term) {
+	for k := range result {
+		next, last := (k+1)%3, (k+2)%3
+		result[k] = x[next].times(y[last]).minus(y[next].times(x[last]))
 	}
-	c.closure(o.Inst, n, func(_ *Run, inv *invocation) {
-		word, width := inv.regs[src], uint8(32/n)
-		for k := range n {
-			value := unknown(o.Inst.Index())
-			if f := read(word.bits>>(32/n*k)&fold.Mask(width), width); !math.IsNaN(f) {
-				value = floatSlot(f, result.Component(), o.Inst.Index())
-			}
-			inv.regs[dst+register(k)] = value.with(word)
+}
+
+func normalize(result, x, _, _ []term) {
+	size := dot(x, x).root()
+	for k := range result {
+		result[k] = x[k].over(size)
+	}
+}
+
+func faceForward(result, normal, incident, reference []term) {
+	side := dot(reference, incident)
+	for k, component := range normal {
+		if side.value >= 0 {
+			component = component.negated()
 		}
-	})
-	return true
+		result[k] = component.given(side)
+	}
+}
+
+func reflected(result, incident, normal, _ []term) {
+	twice := dot(normal, incident).times(term{value: 2})
+	for k := range result {
+		result[k] = incident[k].minus(twice.times(normal[k]))
+	}
+}
+
+func refracted(result, incident, normal, ratio []term) {
+	one, eta, cosine := term{value: 1}, ratio[0], dot(normal, incident)
+	sineSquared := one.minus(cosine.times(cosine))
+	square := one.minus(eta.times(eta).times(sineSquared))
+	along := eta.times(cosine).plus(square.root())
+	for k := range result {
+		if square.value < 0 { // all of it is reflected
+			result[k] = term{}.given(square)
+		} else {
+			result[k] = eta.times(incident[k]).minus(along.times(normal[k]))
+		}
+	}
 }
