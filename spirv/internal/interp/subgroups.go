@@ -11,7 +11,9 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
-// A subgroup is a run of consecutive LocalInvocationIndex values.
+// A subgroup is a run of consecutive lanes, and so is a quad. [pipeline.Workgroup]
+// says which invocation each lane is.
+const quadSize = 4
 
 // lanes is the active invocations of a subgroup, in order.
 type lanes struct {
@@ -41,12 +43,13 @@ type laneFunc func(l lanes, inv *invocation, k register) slot
 
 // subgroup compiles a subgroup operation.
 func (c *compiler) subgroup(in spirv.Inst) bool {
-	if in.Op().Class() != grammar.ClassNonUniform {
+	// The grammar files rotation with the operations of kernels.
+	if in.Op().Class() != grammar.ClassNonUniform && in.Op() != grammar.OpGroupNonUniformRotateKHR {
 		return false
 	}
-	scope, _ := syncrules.Value(in.Def(2))
+	c.Subgroups = true
 	f := c.laneFunc(in)
-	if c.Subgroups = true; f == nil || c.slots(in) > 16 || spirv.Scope(scope) != spirv.Subgroup {
+	if f == nil || c.slots(in) > 16 || !withinSubgroup(in) {
 		return false
 	}
 	dst, n := c.register(in), register(c.slots(in))
@@ -63,6 +66,14 @@ func (c *compiler) subgroup(in spirv.Inst) bool {
 	return true
 }
 
+func withinSubgroup(in spirv.Inst) bool {
+	if in.Op() == grammar.OpGroupNonUniformQuadAllKHR || in.Op() == grammar.OpGroupNonUniformQuadAnyKHR {
+		return true // they have no scope
+	}
+	scope, _ := syncrules.Value(in.Def(2))
+	return spirv.Scope(scope) == spirv.Subgroup
+}
+
 func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 	op, missing := in.Op(), unknown(in.Index())
 	switch op {
@@ -70,6 +81,8 @@ func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 		return func(l lanes, inv *invocation, _ register) slot { return slot{bits: fold.Truth(inv == l.active[0])} }
 	case grammar.OpGroupNonUniformAll, grammar.OpGroupNonUniformAny:
 		return c.reduction(in, in.Def(3), grammar.GroupOperationReduce)
+	case grammar.OpGroupNonUniformQuadAllKHR, grammar.OpGroupNonUniformQuadAnyKHR:
+		return c.quadVote(in)
 	case grammar.OpGroupNonUniformAllEqual:
 		value, n := c.register(in.Def(3)), register(min(c.slots(in.Def(3)), 16))
 		same, s := fold.Comparison(grammar.OpIEqual), c.shape(in.Def(3)).Component()
@@ -108,20 +121,25 @@ func (c *compiler) laneFunc(in spirv.Inst) laneFunc {
 	if fold.Combiner(op) != nil {
 		return c.reduction(in, in.Def(4), grammar.GroupOperation(in.Arg(3)))
 	}
-	source := fold.SourceLane(op)
-	if source == nil || c.slots(in.Def(3)) != c.slots(in) {
-		return nil
-	}
-	value, operand := c.register(in.Def(3)), register(0)
-	if len(in.Args()) > 4 {
-		operand = c.register(in.Def(4))
-	}
-	return func(l lanes, inv *invocation, k register) slot {
-		x := inv.regs[operand]
-		if from := l.find(source(uint64(l.of(inv)), uint64(l.of(l.active[0])), x.bits)); from != nil {
-			return from.regs[value+k].with(x)
+	return c.moveBetweenLanes(in)
+}
+
+// quadVote compiles a vote among the active invocations of each quad.
+func (c *compiler) quadVote(in spirv.Inst) laneFunc {
+	predicate, all := c.register(in.Def(2)), fold.Truth(in.Op() == grammar.OpGroupNonUniformQuadAllKHR)
+	return func(l lanes, inv *invocation, _ register) slot {
+		result := slot{bits: all}
+		for _, other := range l.active {
+			if l.of(other)/quadSize != l.of(inv)/quadSize {
+				continue
+			}
+			vote := other.regs[predicate]
+			result = result.with(vote)
+			if vote.bits != all {
+				result.bits = all ^ 1
+			}
 		}
-		return missing.with(x)
+		return result
 	}
 }
 
