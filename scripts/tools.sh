@@ -102,7 +102,8 @@ need_lavapipe() {
 
 # Nor does this. It leaves PATH alone, as the package brings SPIRV-Tools of another version.
 need_pinned_lavapipe() {
-	if [[ $(uname -s) != Linux ]] || ! conda_install "lavapipe-$lavapipe_version" "mesa-lavapipe=$lavapipe_version"; then
+	local package=mesa-lavapipe=$lavapipe_version
+	if [[ $(uname -s) != Linux ]] || ! conda_install "lavapipe-$lavapipe_version" "$package"; then
 		say "Found no lavapipe $lavapipe_version, which takes Linux and a conda client such as micromamba." \
 			"The tests that need it skip, or fail when CI=true."
 	fi

@@ -47,7 +47,8 @@ func TestSaturatingDotsAgreeWithBigIntegers(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 0))
 	some := func(width uint8) uint64 {
 		small := r.Uint64() >> (64 - r.IntN(int(width)+1))
-		return [...]uint64{small, small, -small, small ^ 1<<(width-1), ^small ^ 1<<(width-1)}[r.IntN(5)] & fold.Mask(width)
+		top := uint64(1) << (width - 1)
+		return [...]uint64{small, small, -small, small ^ top, ^small ^ top}[r.IntN(5)] & fold.Mask(width)
 	}
 	outcomes := map[string]int{}
 	for range 20000 {

@@ -20,11 +20,11 @@ func (c *compiler) extended(dst register, result *types.Shape, o view.Operation)
 		exponent := c.shape(o.Operand(1)).Component()
 		return exponent.Kind == types.Integer && c.componentwise(dst, result, o, fold.Ldexp(exponent.Bits))
 	case "Length", "Distance", "Cross", "Normalize", "FaceForward", "Reflect", "Refract":
-		return c.geometry(dst, result, o, name)
+		return c.geometry(o, name)
 	case "Determinant":
-		return c.determinant(dst, result, o)
+		return c.determinant(o)
 	case "MatrixInverse":
-		return c.inverse(dst, result, o)
+		return c.inverse(o)
 	case "PackDouble2x32":
 		return c.packDouble(dst, result, o)
 	case "UnpackDouble2x32":
@@ -51,8 +51,8 @@ func (c *compiler) splitThroughPointer(dst register, result *types.Shape, o view
 
 // fieldWidth returns that of each component of a vector of floats that is packed in a word, or 0.
 func fieldWidth(vector, word *types.Shape) uint8 {
-	component := vector.Component()
-	if component.Kind != types.Float || component.Bits != 32 || word.Bits != 32 || vector.Slots != 2 && vector.Slots != 4 {
+	singles := vector.Component().Kind == types.Float && vector.Component().Bits == 32
+	if !singles || word.Bits != 32 || vector.Slots != 2 && vector.Slots != 4 {
 		return 0
 	}
 	return uint8(32 / vector.Slots)

@@ -37,7 +37,8 @@ type formula func(result, x, y, z []term)
 const maxTerms = 16
 
 // formula compiles an instruction on floats. sizes has how many scalars f expects of the result, then of each operand.
-func (c *compiler) formula(dst register, result *types.Shape, o view.Operation, cost int64, f formula, sizes ...int64) bool {
+func (c *compiler) formula(o view.Operation, cost int64, f formula, sizes ...int64) bool {
+	dst, result := c.register(o.Inst), c.shape(o.Inst)
 	if o.Len() != len(sizes)-1 || !holdsTerms(result, sizes[0]) {
 		return false
 	}

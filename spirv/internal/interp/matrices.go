@@ -12,7 +12,7 @@ import (
 // A matrix's registers hold one column after another, whatever its layout in memory.
 
 // product compiles a product of matrices, as which a vector is one row or one column.
-func (c *compiler) product(dst register, result *types.Shape, o view.Operation) bool {
+func (c *compiler) product(o view.Operation) bool {
 	left, right := c.shape(o.Operand(0)), c.shape(o.Operand(1))
 	inner := left.Length // its columns, or the components of a row
 	if o.Op == grammar.OpOuterProduct {
@@ -33,7 +33,7 @@ func (c *compiler) product(dst register, result *types.Shape, o view.Operation) 
 			}
 		}
 	}
-	return c.formula(dst, result, o, 2*rows*columns*inner, multiply, rows*columns, rows*inner, columns*inner)
+	return c.formula(o, 2*rows*columns*inner, multiply, rows*columns, rows*inner, columns*inner)
 }
 
 func (c *compiler) transpose(dst register, result *types.Shape, o view.Operation) bool {
@@ -75,20 +75,21 @@ func (m square) minor(rows, columns uint) (determinant term, bound float64) {
 	return determinant, bound
 }
 
-func (c *compiler) determinant(dst register, result *types.Shape, o view.Operation) bool {
+func (c *compiler) determinant(o view.Operation) bool {
 	n := c.shape(o.Operand(0)).Length
 	expand := func(result, x, _, _ []term) {
 		all := uint(1)<<n - 1
 		result[0], _ = square{x, int(n)}.minor(all, all)
 	}
-	return c.formula(dst, result, o, 2*n*n*n, expand, 1, n*n)
+	return c.formula(o, 2*n*n*n, expand, 1, n*n)
 }
 
 // inverse compiles one that is undefined for a matrix that is nearly singular.
 // That is taken to mean that the determinant has lost all but a few of its bits.
-func (c *compiler) inverse(dst register, result *types.Shape, o view.Operation) bool {
-	n := int(result.Length)
-	least := map[uint8]float64{16: 0x1p-6, 32: 0x1p-18, 64: 0x1p-46}[result.Component().Bits]
+func (c *compiler) inverse(o view.Operation) bool {
+	shape := c.shape(o.Inst)
+	n := int(shape.Length)
+	least := map[uint8]float64{16: 0x1p-6, 32: 0x1p-18, 64: 0x1p-46}[shape.Component().Bits]
 	invert := func(result, x, _, _ []term) {
 		m, all := square{x, n}, uint(1)<<n-1
 		determinant, bound := m.minor(all, all)
@@ -104,6 +105,6 @@ func (c *compiler) inverse(dst register, result *types.Shape, o view.Operation) 
 			result[k] = cofactor.over(determinant)
 		}
 	}
-	size := result.Length * result.Length
-	return c.formula(dst, result, o, 2*result.Slots*result.Slots, invert, size, size)
+	size := shape.Length * shape.Length
+	return c.formula(o, 2*size*size, invert, size, size)
 }

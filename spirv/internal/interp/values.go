@@ -41,7 +41,7 @@ func (c *compiler) value(in spirv.Inst) bool {
 		return c.integerDot(dst, result, o)
 	case grammar.OpDot, grammar.OpMatrixTimesVector, grammar.OpVectorTimesMatrix, grammar.OpMatrixTimesMatrix,
 		grammar.OpOuterProduct:
-		return c.product(dst, result, o)
+		return c.product(o)
 	case grammar.OpTranspose:
 		return c.transpose(dst, result, o)
 	case grammar.OpConvertUToPtr:

@@ -1,14 +1,11 @@
 package interp
 
-import (
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
-)
+import "github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 
 // geometry compiles the instructions of GLSL.std.450 that take a vector as a whole.
-func (c *compiler) geometry(dst register, result *types.Shape, o view.Operation, name string) bool {
+func (c *compiler) geometry(o view.Operation, name string) bool {
 	n := c.slots(o.Operand(0))
-	compile := func(f formula, sizes ...int64) bool { return c.formula(dst, result, o, 4*n, f, sizes...) }
+	compile := func(f formula, sizes ...int64) bool { return c.formula(o, 4*n, f, sizes...) }
 	switch name {
 	case "Length":
 		return compile(length, 1, n)
