@@ -7,6 +7,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
@@ -50,6 +51,9 @@ func (c *compiler) atomic(in spirv.Inst) bool {
 				stores = false
 			} else if combine != nil && op != grammar.OpAtomicExchange {
 				value = apply(combine, &r.operands, old, value, l.Bits, missing)
+				if l.Kind == types.OtherFloat {
+					value = value.with(missing)
+				}
 			}
 		}
 		if sync.Semantics.Order() != 0 {

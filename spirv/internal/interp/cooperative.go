@@ -5,8 +5,10 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // cooperative compiles an instruction that the whole workgroup has to reach, or
@@ -20,10 +22,13 @@ func (c *compiler) cooperative(in spirv.Inst) bool {
 		return gathers
 	}
 	for _, callback := range memory.Callbacks(c.p, in) {
-		if c.slice.Enters(callback) {
+		if c.slice.Enters(callback) && !c.perElement(in, callback) {
 			obstacle := Obstacle{At: in.Index(), Reason: "the function that " + in.Op().String() + " calls is not run"}
 			c.closure(in, 1, func(r *Run, _ *invocation) { r.note(obstacle) })
 		}
+	}
+	if c.matrixLength(in) {
+		return true
 	}
 	pointer, writes := memory.MatrixPointer(in)
 	if m, ok := memory.MatrixAccess(c.constants, in); ok {
@@ -32,6 +37,63 @@ func (c *compiler) cooperative(in spirv.Inst) bool {
 		c.unknownFootprint(in, pointer, writes)
 	}
 	return pointer.Exists()
+}
+
+// share returns how many elements a type of matrix has in a row and in all, and whether the workgroup holds it.
+func (c *compiler) share(typ spirv.Inst) (columns, elements uint64, wide bool) {
+	m := view.MatrixType(typ)
+	columns = min(c.constants.Of(m.Columns()).Bits, types.Huge)
+	elements = columns * min(c.constants.Of(m.Rows()).Bits, types.Huge)
+	return columns, elements, spirv.Scope(c.constants.Of(m.Scope()).Bits) == spirv.Workgroup
+}
+
+// matrixLength compiles the question of how many elements each invocation has, as drivers answer it.
+func (c *compiler) matrixLength(in spirv.Inst) bool {
+	code := in.Op()
+	if code != grammar.OpCooperativeMatrixLengthKHR && code != grammar.OpCooperativeMatrixLengthNV || !view.IsMatrix(in.Def(2)) {
+		return false
+	}
+	_, elements, wide := c.share(in.Def(2))
+	dst := c.register(in)
+	c.closure(in, 1, func(r *Run, inv *invocation) {
+		holders := uint64(r.SubgroupSize())
+		if wide {
+			holders = uint64(r.Invocations())
+		}
+		inv.regs[dst] = slot{bits: (elements + holders - 1) / holders & fold.Mask(32), taint: FromSubgroup}
+	})
+	return true
+}
+
+// perElement compiles a call for each element of a workgroup's matrix, which the invocations take in turn.
+func (c *compiler) perElement(in spirv.Inst, callback program.FuncID) bool {
+	const ownParameters, firstExtraArg = 3, 4 // the row, the column and the element
+	parameters := c.p.Parameters(callback)
+	if in.Op() != grammar.OpCooperativeMatrixPerElementOpNV || !view.IsMatrix(in.Type()) || len(parameters) < ownParameters {
+		return false
+	}
+	columns, elements, wide := c.share(in.Type())
+	if !wide || columns == 0 {
+		return false
+	}
+	c.need(callback)
+	for i, at := range parameters[ownParameters:] {
+		c.copyPart(c.register(c.p.Inst(at)), c.shape(c.p.Inst(at)), in.Def(firstExtraArg+i), nil)
+	}
+	next, row, column := c.allocate(1, 0), c.register(c.p.Inst(parameters[0])), c.register(c.p.Inst(parameters[1]))
+	c.closure(in, 1, func(_ *Run, inv *invocation) { inv.regs[next].bits = uint64(inv.index) })
+	top := address(len(c.code))
+	c.closure(in, 1, func(r *Run, inv *invocation) {
+		element := inv.regs[next].bits
+		inv.regs[next].bits += uint64(r.Invocations())
+		inv.regs[row], inv.regs[column] = slot{bits: element / columns, taint: FromID}, slot{bits: element % columns, taint: FromID}
+		if element >= elements {
+			inv.pc += 2
+		}
+	})
+	c.emit(op{code: opCall, edge: int32(callback), at: in.Index()})
+	c.closure(in, 1, func(_ *Run, inv *invocation) { inv.pc = top })
+	return true
 }
 
 // footprint compiles a load or a store of a matrix. The driver decides who

@@ -12,6 +12,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // quantum is how many steps an invocation runs before the next has a turn, so
@@ -382,6 +383,9 @@ func (r *Run) missing(at spirv.Index, what string, value slot) Obstacle {
 			name = ext.Name
 		}
 		o.Reason, o.Avoidable = what+" depends on a result of "+name+" that is not modelled", false
+		if view.GLSL(origin) != "" || fold.Core(origin.Op()) != nil || origin.Op().Class() == grammar.ClassNonUniform {
+			o.Reason, o.Avoidable = what+" depends on a result of "+name+" that is undefined or not modelled", true
+		}
 	}
 	return o
 }

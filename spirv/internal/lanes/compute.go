@@ -67,7 +67,7 @@ func (w *walker) compute(s *state, in spirv.Inst) []symbolic.Value {
 			}
 		}
 	}
-	if result, ok := w.componentwise(o, shape, operands); ok {
+	if result, ok := w.componentwise(s, o, shape, operands); ok {
 		return result
 	}
 	return w.unknown(shape, spread)
@@ -136,7 +136,7 @@ func (w *walker) selectValue(conditions, x, y []symbolic.Value) (result []symbol
 }
 
 // componentwise returns the result of an operation on each component, if it is one.
-func (w *walker) componentwise(o view.Operation, shape *types.Shape, operands [][]symbolic.Value) ([]symbolic.Value, bool) {
+func (w *walker) componentwise(s *state, o view.Operation, shape *types.Shape, operands [][]symbolic.Value) ([]symbolic.Value, bool) {
 	to := shape.Component()
 	if len(operands) == 0 || len(operands) > 4 || len(operands) != o.Len() || to.Bits == 0 || shape.Array || w.lumped(shape) {
 		return nil, false
@@ -158,7 +158,7 @@ func (w *walker) componentwise(o view.Operation, shape *types.Shape, operands []
 		}
 		switch {
 		case !from.IsFloat() && !to.IsFloat() && wellTyped(op, width(to), args):
-			result[i] = w.Apply(op, width(to), args...)
+			result[i] = w.integerOperation(s, op, width(to), args)
 		case fold.Comparison(o.Op) != nil && from.Kind == types.Float && len(args) == 2 && args[0].Known() && args[1].Known():
 			result[i] = w.Apply(op, width(to), args...)
 		default:
@@ -166,6 +166,36 @@ func (w *walker) componentwise(o view.Operation, shape *types.Shape, operands []
 		}
 	}
 	return result, true
+}
+
+// integerOperation is [symbolic.Algebra.Apply], but compares an unsigned
+// difference as it stands where the guards say that it is not below zero.
+func (w *walker) integerOperation(s *state, op symbolic.Op, width uint8, args []symbolic.Value) symbolic.Value {
+	signed, compares := signedComparisons[op.Code]
+	if !compares || s == nil || s.guards == nil || args[0].Width != 32 {
+		return w.Apply(op, width, args...)
+	}
+	var exact [2]symbolic.Value
+	gained := false
+	for i, arg := range args {
+		exact[i] = w.Exact(arg, false)
+		if sum := w.Index(arg); sum != exact[i] && slices.ContainsFunc(arg.Terms(), isSubtracted) {
+			if notNegative, _, _ := w.reduce(s, w.NotNegative(sum), 0); notNegative == symbolic.True {
+				exact[i], gained = sum, true
+			}
+		}
+	}
+	if !gained {
+		return w.Apply(op, width, args...)
+	}
+	return w.Apply(symbolic.Core(signed), width, exact[:]...)
+}
+
+func isSubtracted(term symbolic.Term) bool { return term.Factor < 0 }
+
+var signedComparisons = map[grammar.Op]grammar.Op{
+	grammar.OpULessThan: grammar.OpSLessThan, grammar.OpULessThanEqual: grammar.OpSLessThanEqual,
+	grammar.OpUGreaterThan: grammar.OpSGreaterThan, grammar.OpUGreaterThanEqual: grammar.OpSGreaterThanEqual,
 }
 
 // wellTyped reports whether operands have the widths that the algebra expects

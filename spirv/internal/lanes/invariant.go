@@ -115,8 +115,15 @@ func (inv *invariant) covers(again *state) bool {
 		inv.w.Work += instructionWork
 		switch {
 		case !value.Defined() || inv.madeInEachTrip(slot):
-		case g == nil || g.step.Defined():
+		case g == nil:
 			inv.guesses[slot], covered = inv.loosest(slot, value), false
+		case g.step.Defined():
+			// The value comes of a wrong guess, so it is no guide to the range of a flag.
+			looser := inv.loosest(slot, value)
+			if seen := symbolic.Hull(inv.first.get(slot), inv.second.get(slot)); seen == (symbolic.Interval{High: 1}) {
+				looser = inv.around(symbolic.Constant(0, value.Width), inv.seen(slot, symbolic.Value{}))
+			}
+			inv.guesses[slot], covered = looser, false
 		case !inv.holds(g, value):
 			inv.widen(slot, g, value)
 			covered = false
@@ -188,6 +195,9 @@ func (inv *invariant) widen(slot int32, g *guess, value symbolic.Value) {
 	}
 	if seen.High > g.within.High || !seen.Finite() {
 		g.within.High = limits.High
+		if seen.Finite() && seen.High <= 1 && g.within.Low >= 0 { // a flag that flips
+			g.within.High = 1
+		}
 	}
 	g.within = fitted(g.within, value.Width)
 }

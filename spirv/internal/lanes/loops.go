@@ -100,7 +100,7 @@ func (w *walker) remainingTrips(header cfg.BlockID, before, after *state) {
 func (w *walker) anyOtherTrip(header cfg.BlockID, guess *invariant, after, again *state, exits exitMark) {
 	start := guess.start(after, after.guards)
 	if again != nil {
-		start.pending = w.joinPending(start, again.withoutProbe(), false)
+		start.pending = w.joinPending(start, again.withoutProbe(), 0, symbolic.Value{})
 		again.drop()
 	}
 	// Invocations that leave on different trips have to be seen as different.

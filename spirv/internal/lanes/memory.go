@@ -64,7 +64,9 @@ func (w *walker) steadyValues(p *Pointer, writable bool) []symbolic.Value {
 			}
 		}
 		place := w.Add(offset, symbolic.Constant(uint64(leaf.Offset), 64))
-		values[leaf.Slot] = w.Approximate(symbolic.Core(grammar.OpLoad), width(leaf.Shape), leaf.Signed, variable, p.Descriptor(), place, version)
+		value := w.Approximate(symbolic.Core(grammar.OpLoad), width(leaf.Shape), leaf.Signed, variable, p.Descriptor(), place, version)
+		value.Symbol().FromBuffer = !writable && leaf.Kind == types.Integer
+		values[leaf.Slot] = value
 	}
 	return values
 }
@@ -185,6 +187,12 @@ func (w *walker) texelAccess(s *state, in spirv.Inst, arg int) *Access {
 // matrixOperation walks an instruction on a cooperative matrix, or any other that is not modelled.
 func (w *walker) matrixOperation(s *state, in spirv.Inst) *state {
 	place := &Access{Pointer: &Pointer{Lost: true}}
+	if pointer, _ := memory.MatrixPointer(in); pointer.Exists() && w.Watcher != nil {
+		place.Pointer.Variable = w.pointer(s, pointer).Variable
+		if memory.Gathers(w.Pipeline.Constants, in) {
+			place.Matrix = &memory.Matrix{Scope: spirv.Workgroup}
+		}
+	}
 	if m, ok := memory.MatrixAccess(w.Pipeline.Constants, in); ok && w.Watcher != nil {
 		w.UsesSubgroups = w.UsesSubgroups || m.Scope == spirv.Subgroup
 		place = &Access{Pointer: w.pointer(s, m.Pointer), Matrix: &m, MatrixStride: w.scalar(s, m.Stride)}

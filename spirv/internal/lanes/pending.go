@@ -51,6 +51,35 @@ type Pair struct {
 	Ordered *symbolic.Mask
 	// Barrier, if not 0, does separate them, but no other does.
 	Barrier spirv.Index
+	// Via holds the ways by which the workgroup must have come from the one to the other, the latest first.
+	Via *Detour
+}
+
+// Detour is one of several ways to a join, all invocations having taken the
+// same. An access has come along it unsettled, and along no other.
+type Detour struct {
+	Guards *Guard
+	// Taken is a uniform boolean that is true on this way, and false on the other.
+	Taken   symbolic.Value
+	Earlier *Detour
+	length  int
+}
+
+// maxDetours is how many an access keeps.
+const maxDetours = 8
+
+// commonDetours returns those that two lists share.
+func commonDetours(a, b *Detour) *Detour {
+	for a != b && a != nil && b != nil {
+		if a.length < b.length {
+			a, b = b, a
+		}
+		a = a.Earlier
+	}
+	if a != b {
+		return nil
+	}
+	return a
 }
 
 // Several stands in a [Pair] for different barriers on different paths.
@@ -65,6 +94,7 @@ type unsettled struct {
 	stage   stage
 	// barrier is the only one that has settled it so far, if that is kept track of.
 	barrier spirv.Index
+	via     *Detour
 }
 
 // stage is how far fences and barriers have come towards settling an access.
@@ -125,7 +155,7 @@ func (w *walker) meetAll(earlier []unsettled, later *Access) {
 	}
 	for _, u := range earlier {
 		if u.number != 0 && w.spend(later.At, 4) {
-			w.Watcher.Meet(Pair{u.Access, later, u.ordered, u.barrier})
+			w.Watcher.Meet(Pair{u.Access, later, u.ordered, u.barrier, u.via})
 		}
 	}
 }
@@ -192,10 +222,22 @@ func union(known *symbolic.Mask, more symbolic.Mask) *symbolic.Mask {
 
 // joinPending returns what is pending in either of two states. If they are
 // concurrent, what only one has done meets what only the other has.
-func (w *walker) joinPending(a, b *state, concurrent bool) pending {
-	reads, readsOfA, readsOfB := w.joinLists(a.pending.reads, b.pending.reads, a.mask, b.mask)
-	writes, writesOfA, writesOfB := w.joinLists(a.pending.writes, b.pending.writes, a.mask, b.mask)
-	if concurrent {
+// inA says whether an invocation is in the first; it need not be defined.
+func (w *walker) joinPending(a, b *state, concurrent symbolic.Spread, inA symbolic.Value) pending {
+	ways := [2]way{{mask: &a.mask}, {mask: &b.mask}}
+	if concurrent == 0 && inA.Defined() && !inA.Known() && inA.Spread() == 0 {
+		ways[0].Detour, ways[1].Detour = Detour{Guards: a.guards, Taken: inA}, Detour{Guards: b.guards, Taken: w.Not(inA)}
+	}
+	reads, readsOfA, readsOfB := w.joinLists(a.pending.reads, b.pending.reads, ways)
+	writes, writesOfA, writesOfB := w.joinLists(a.pending.writes, b.pending.writes, ways)
+	if concurrent != 0 {
+		if concurrent == symbolic.InWorkgroup && w.SubgroupSize != 0 { // Each subgroup has gone one way as a whole.
+			for _, list := range [...][]unsettled{readsOfA, writesOfA} {
+				for i := range list {
+					list[i].ordered = &w.Everyone
+				}
+			}
+		}
 		for _, u := range writesOfB {
 			w.meetAll(writesOfA, u.Access)
 			w.meetAll(readsOfA, u.Access)
@@ -209,8 +251,14 @@ func (w *walker) joinPending(a, b *state, concurrent bool) pending {
 	return pending{reads, writes}
 }
 
-func (w *walker) joinLists(a, b []unsettled, inA, inB symbolic.Mask) (both, onlyA, onlyB []unsettled) {
-	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) && inA == inB {
+// way is one into a join.
+type way struct {
+	mask *symbolic.Mask
+	Detour
+}
+
+func (w *walker) joinLists(a, b []unsettled, ways [2]way) (both, onlyA, onlyB []unsettled) {
+	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) && *ways[0].mask == *ways[1].mask {
 		return a, nil, nil
 	}
 	w.Work += 2 * int64(len(a)+len(b))
@@ -218,19 +266,30 @@ func (w *walker) joinLists(a, b []unsettled, inA, inB symbolic.Mask) (both, only
 	for len(a) > 0 || len(b) > 0 {
 		switch {
 		case len(b) == 0 || len(a) > 0 && a[0].number < b[0].number:
-			both, onlyA, a = append(both, a[0]), append(onlyA, unsettled{Access: a[0].Access}), a[1:]
+			both, onlyA, a = append(both, a[0].survived(ways[0].Detour)), append(onlyA, unsettled{Access: a[0].Access}), a[1:]
 		case len(a) == 0 || b[0].number < a[0].number:
-			both, onlyB, b = append(both, b[0]), append(onlyB, unsettled{Access: b[0].Access}), b[1:]
+			both, onlyB, b = append(both, b[0].survived(ways[1].Detour)), append(onlyB, unsettled{Access: b[0].Access}), b[1:]
 		default:
-			both, a, b = append(both, weaker(a[0], b[0], inA, inB)), a[1:], b[1:]
+			both, a, b = append(both, weaker(a[0], b[0], ways[0].mask, ways[1].mask)), a[1:], b[1:]
 		}
 	}
 	return both, onlyA, onlyB
 }
 
+// survived notes the way by which an access has come to a join, if that is known.
+func (u unsettled) survived(by Detour) unsettled {
+	if u.via != nil {
+		by.Earlier, by.length = u.via, u.via.length+1
+	}
+	if by.Taken.Defined() && by.length < maxDetours {
+		u.via = &by
+	}
+	return u
+}
+
 // weaker returns how far an access is settled for those who come by either of two ways.
-func weaker(a, b unsettled, inA, inB symbolic.Mask) unsettled {
-	u := unsettled{Access: a.Access, ordered: a.ordered, stage: min(a.stage, b.stage)}
+func weaker(a, b unsettled, inA, inB *symbolic.Mask) unsettled {
+	u := unsettled{Access: a.Access, ordered: a.ordered, stage: min(a.stage, b.stage), via: commonDetours(a.via, b.via)}
 	if a.barrier == b.barrier {
 		u.barrier = a.barrier
 	} else if a.barrier != 0 && b.barrier != 0 {
@@ -239,7 +298,7 @@ func weaker(a, b unsettled, inA, inB symbolic.Mask) unsettled {
 	if a.ordered != b.ordered {
 		var none symbolic.Mask
 		notOrdered := inA.Without(*cmp.Or(a.ordered, &none)).Or(inB.Without(*cmp.Or(b.ordered, &none)))
-		u.ordered = new(inA.Or(inB).Without(notOrdered))
+		u.ordered = new(inA.Or(*inB).Without(notOrdered))
 	}
 	return u
 }

@@ -130,7 +130,10 @@ func (w *walker) join(s, other *state) {
 	if s.mask.And(other.mask).Empty() {
 		inFirst = w.FromMask(s.mask)
 	}
-	s.pending = w.joinPending(s, other, concurrent != 0)
+	if w.Watcher != nil && !inFirst.Defined() {
+		inFirst = w.Any(1, concurrent)
+	}
+	s.pending = w.joinPending(s, other, concurrent, inFirst)
 	w.Work += int64(stateWork + s.slots.join(other.slots, func(x, y symbolic.Value) symbolic.Value {
 		if concurrent == 0 && (!x.Defined() || !y.Defined()) {
 			return cmp.Or(x, y)

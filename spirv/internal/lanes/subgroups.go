@@ -159,7 +159,8 @@ func (g group) sources(index symbolic.Value) (from []int, ok bool) {
 	for lane := range g.state.mask.All() {
 		first := lane - lane%g.Subgroup
 		picked := source(uint64(lane-first), uint64(g.leader(lane)-first), index.Lane(lane))
-		if picked >= uint64(min(g.Subgroup, g.Lanes-first)) || !g.state.mask.Has(first+int(picked)) {
+		beyondQuad := g.in.Op() == grammar.OpGroupNonUniformQuadBroadcast && index.Lane(lane) >= 4
+		if beyondQuad || picked >= uint64(min(g.Subgroup, g.Lanes-first)) || !g.state.mask.Has(first+int(picked)) {
 			return nil, false
 		}
 		from[lane] = first + int(picked)

@@ -3,6 +3,8 @@ package proof
 import (
 	"slices"
 
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/lanes"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
 )
 
@@ -10,6 +12,17 @@ import (
 // tries the cheap ways to tell them apart first.
 func (w *watcher) mayMeet(x, y *side, ordered *symbolic.Mask) (met [2]int, may bool) {
 	return w.mayMeetBy(x, y, ordered, maxCases)
+}
+
+// mayMeetVia also goes by the ways between the two. After a join, what a
+// variable holds depends on the way, as does whether the earlier one is pending.
+func (w *watcher) mayMeetVia(x, y *side, pair lanes.Pair) (met [2]int, may bool) {
+	for via := pair.Via; via != nil && !y.mask.Empty(); via = via.Earlier {
+		symbol, negated := via.Taken.Literal()
+		substitution := w.Substitute(symbol, symbolic.Constant(fold.Truth(!negated), 1))
+		x, y = w.under(x, substitution), w.under(y, substitution)
+	}
+	return w.mayMeet(x, y, pair.Ordered)
 }
 
 // mayMeetBy may go through so many values of symbols, one by one.
@@ -129,16 +142,19 @@ func (w *watcher) rowsOf(x, y symbolic.Value) (g grid, ok bool) {
 		return g, false
 	}
 	unit := int64(0)
-	for term := range remainder(x, y) {
+	for _, term := range slices.Concat(x.Terms(), y.Terms()) {
 		if _, has := w.quotient(term.Symbol, stride); has {
 			unit = symbolic.GCD(unit, term.Factor)
 		}
+	}
+	if !symbolic.Point(unit).Finite() {
+		return g, false
 	}
 	g.width = w.Scale(w.Truncate(w.Of(stride), 64), unit)
 	for i, at := range [...]symbolic.Value{x, y} {
 		g.rows[i], g.columns[i] = symbolic.Constant(0, 64), at
 		for _, term := range at.Terms() {
-			if row, has := w.quotient(term.Symbol, stride); has && term.Factor%unit == 0 {
+			if row, has := w.quotient(term.Symbol, stride); has {
 				g.rows[i] = w.Add(g.rows[i], w.Scale(row, term.Factor/unit))
 				g.columns[i] = w.Sub(g.columns[i], w.Scale(w.Truncate(w.Of(term.Symbol), 64), term.Factor))
 			}

@@ -28,7 +28,7 @@ func (o object) mayBe(other object) bool {
 	case o.classes&other.classes == 0:
 		return false
 	case o.addressed || other.addressed:
-		return o.addressed == other.addressed || o.aliased || other.aliased || o.any() || other.any()
+		return o.addressed == other.addressed || o.any() || other.any()
 	}
 	return o.any() || other.any() || o.variable == other.variable
 }

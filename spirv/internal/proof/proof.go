@@ -107,6 +107,7 @@ type Sample struct {
 	Lanes    [2]int
 	// Offsets holds their addresses within the variable. They are not defined for a texel.
 	Offsets [2]symbolic.Value
+	Via     *lanes.Detour
 }
 
 const (
@@ -212,7 +213,7 @@ func (w *watcher) Made(a *lanes.Access) {
 	}
 	if s := w.side(a); s.overruns() {
 		lane := s.beyond.First()
-		w.addSample(s, s, [2]int{lane, lane}).Overruns = true
+		w.addSample(s, s, [2]int{lane, lane}, nil).Overruns = true
 	}
 }
 
@@ -234,17 +235,20 @@ func (w *watcher) Meet(pair lanes.Pair) {
 		pair.Ordered = nil
 	}
 	met, may := w.mayMeet(x, y, pair.Ordered)
+	if may && pair.Via != nil {
+		met, may = w.mayMeetVia(x, y, pair)
+	}
 	switch {
 	case !may:
 	case pair.Barrier != 0:
 		w.separated[key] = true
 		w.result.Separated[pair.Barrier] = append(w.result.Separated[pair.Barrier], key.Pair)
 	default:
-		w.describe(w.addSample(x, y, met), x, y)
+		w.describe(w.addSample(x, y, met, pair.Via), x, y)
 	}
 }
 
-func (w *watcher) addSample(x, y *side, met [2]int) *Open {
+func (w *watcher) addSample(x, y *side, met [2]int, via *lanes.Detour) *Open {
 	key := PairOf(x.At, y.At)
 	open := w.open[key]
 	if open == nil {
@@ -252,7 +256,7 @@ func (w *watcher) addSample(x, y *side, met [2]int) *Open {
 		w.open[key], w.result.Open = open, append(w.result.Open, open)
 	}
 	if len(open.Samples) < MaxSamples {
-		sample := Sample{[2]*lanes.Access{x.Access, y.Access}, met, [2]symbolic.Value{x.offset, y.offset}}
+		sample := Sample{[2]*lanes.Access{x.Access, y.Access}, met, [2]symbolic.Value{x.offset, y.offset}, via}
 		open.Samples = append(open.Samples, sample)
 	}
 	return open

@@ -2,6 +2,7 @@ package races
 
 import (
 	"hash/fnv"
+	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/lanes"
@@ -26,6 +27,7 @@ func (s *search) aimAtOpenPairs() {
 	type way struct {
 		guards [2]*lanes.Guard
 		lanes  [2]int
+		via    *lanes.Detour
 	}
 	aimed := map[way]bool{}
 	for round := range proof.MaxSamples {
@@ -37,7 +39,7 @@ func (s *search) aimAtOpenPairs() {
 				continue
 			}
 			sample := open.Samples[round]
-			w := way{[2]*lanes.Guard{sample.Accesses[0].Guards, sample.Accesses[1].Guards}, sample.Lanes}
+			w := way{[2]*lanes.Guard{sample.Accesses[0].Guards, sample.Accesses[1].Guards}, sample.Lanes, sample.Via}
 			switch {
 			case !s.ofBuffers() && (!aimed[w] || open.Inputs != nil):
 				s.aimToMeet(open, sample)
@@ -64,22 +66,52 @@ func goalOf(sample proof.Sample) (goal trial.Goal) {
 	return goal
 }
 
+// withDetours adds the conditions under which the barriers between two accesses are skipped.
+func withDetours(goal trial.Goal, sample proof.Sample) trial.Goal {
+	const most = 6
+	goal.Wishes = slices.Clip(goal.Wishes)
+	for via, left := sample.Via, most; via != nil && left > 0; via, left = via.Earlier, left-1 {
+		for literal := range via.Guards.Literals() {
+			wish := trial.Wish{Condition: literal}
+			if literal.Spread() == 0 && !slices.Contains(goal.Wishes, wish) {
+				goal.Wishes = append(goal.Wishes, wish)
+			}
+		}
+	}
+	return goal
+}
+
 func (s *search) aimToMeet(open *proof.Open, sample proof.Sample) {
-	goal := goalOf(sample)
+	goal := withDetours(goalOf(sample), sample)
 	if open.Pair[0] != open.Pair[1] && sample.Offsets[0].Defined() && sample.Offsets[1].Defined() {
 		for i, offset := range sample.Offsets {
 			goal.Equal[i] = trial.Wish{Lane: sample.Lanes[i], Condition: offset}
 		}
 	}
 	config, outcome := trial.Solve(&s.budget, s.proof.Walk, goal)
-	if outcome == trial.Missed && goal.Equal[0].Condition.Defined() { // Other lanes may still meet.
+	if outcome == trial.Missed { // Other lanes may still meet.
 		config, _ = trial.Solve(&s.budget, s.proof.Walk, goalOf(sample))
 	}
-	for _, config.Fill = range fills {
-		if s.try(config, 0) == nil || s.seen(open.Pair) {
+	for i, fill := range fills {
+		config.Fill = fill
+		t := s.try(config, 0)
+		if t == nil || s.seen(open.Pair) {
+			return
+		}
+		if i == 0 && t.Used&interp.FromBuffer != 0 {
+			s.tryFilled(goalOf(sample))
+		}
+		if s.seen(open.Pair) {
 			return
 		}
 	}
+}
+
+// tryFilled aims with the help of what the buffers hold.
+func (s *search) tryFilled(goal trial.Goal) {
+	goal.Filled = true
+	config, _ := trial.Solve(&s.budget, s.proof.Walk, goal)
+	s.try(config, 0)
 }
 
 // fills is what the buffers hold in aimed runs. Where that decides nothing, only the first is run.
@@ -89,7 +121,7 @@ var fills = [...]interp.Fill{
 
 func (s *search) aimApart(sample proof.Sample) {
 	walk := s.proof.Walk
-	goal := goalOf(sample)
+	goal := withDetours(goalOf(sample), sample)
 	for i, access := range sample.Accesses { // The more lanes take part, the more a run shows.
 		if last := access.Mask.Last(); last != sample.Lanes[i] {
 			goal.Reach(access.Guards, last)
@@ -105,9 +137,18 @@ func (s *search) aimApart(sample proof.Sample) {
 			config, _ = trial.Solve(&s.budget, walk, few)
 		}
 		config.Fill = [...]interp.Fill{{Kind: interp.FillIndex}, {Kind: interp.FillRandom}}[variant]
-		s.try(config, 0)
+		t := s.try(config, 0)
+		if t != nil && t.Used&interp.FromBuffer != 0 && !s.sights[t].madeBoth(sample) {
+			few := goalOf(sample)
+			few.Start = goal.Start
+			s.tryFilled(few)
+		}
 	}
 	s.roomy = false
+}
+
+func (s sight) madeBoth(sample proof.Sample) bool {
+	return s.made[sample.Accesses[0].At] && s.made[sample.Accesses[1].At]
 }
 
 // roomyValue returns a value for an input. One that the shader compares with

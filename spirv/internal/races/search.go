@@ -13,8 +13,12 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/trial"
 )
 
-// patience is how many steps a guessed run gets to show that it goes anywhere new.
-const patience = 1 << 20
+const (
+	// patience is how many steps a guessed run gets to show that it goes anywhere new.
+	patience = 1 << 20
+	// longShot is the share of a run's steps that a guess gets beside a proof.
+	longShot = 32
+)
 
 // search is the runs of an examination that share one compiled shader.
 type search struct {
@@ -25,6 +29,8 @@ type search struct {
 	proof sizedProof
 	// roomy is set while the inputs are such as keep the ranges of buffers apart.
 	roomy bool
+	// guessing is set while they are not aimed.
+	guessing bool
 }
 
 // newSearch returns nil if the shader cannot be run.
@@ -47,11 +53,9 @@ func (s *search) explore(p sizedProof) {
 	if p.Failure == nil {
 		s.aimAtOpenPairs()
 	}
-	s.Wanted = s.hasLeads
 	if s.hasLeads() {
 		s.guessInputs()
 	}
-	s.Wanted = func() bool { return true }
 	if slices.ContainsFunc(slices.Collect(maps.Keys(s.seenWith)), s.mayOweToInputs) {
 		s.tryUsual()
 	}
@@ -67,12 +71,24 @@ func (s *search) hasLeads() bool {
 }
 
 func (s *search) tryUsual() {
+	guessing := s.guessing
+	s.guessing = true
 	for _, config := range s.Usual() {
 		s.try(config, patience)
 	}
+	s.guessing = guessing
 }
 
+// guessInputs has all of the budget only if there is no proof. Beside one it is a long shot.
 func (s *search) guessInputs() {
+	floor, perRun := int64(0), s.budget.PerRun
+	if s.failure == nil && s.ended {
+		s.budget.PerRun = max(perRun/longShot, min(perRun, 4*s.Longest))
+		floor = s.budget.Left - 2*s.budget.PerRun
+	}
+	s.Wanted = func() bool { return (s.failure != nil || s.budget.Left > floor) && s.hasLeads() }
+	s.guessing = true
+	defer func() { s.Wanted, s.budget.PerRun, s.guessing = func() bool { return true }, perRun, false }()
 	s.tryUsual()
 	if s.ofBuffers() && s.watchesAll() {
 		s.tryRoomyGuesses()
@@ -127,10 +143,15 @@ func (s *search) lookAtValues() {
 			break
 		}
 		again.only, again.proof = s.blind, s.proof
+		// Buffers that hold one value would make any two agree, so others come first.
 		config := s.blind[key].config
-		again.Try(config, 0)
-		config.Fill = interp.Fill{Kind: interp.FillRandom}
-		again.Try(config, 0)
+		varied := config
+		varied.Fill = interp.Fill{Kind: interp.FillRandom}
+		for _, config := range [...]interp.Config{varied, config} {
+			if !again.seenAgain[key] {
+				again.Try(config, 0)
+			}
+		}
 	}
 	for _, key := range keys {
 		if race := s.blind[key].Race; s.known(key) == nil {
@@ -142,12 +163,14 @@ func (s *search) lookAtValues() {
 
 // findGaps says what the runs could not look at. An obstacle that other inputs
 // avoid is only the fault of the inputs, unless it hides something that no
-// complete run has seen.
+// complete run has seen. An open pair has its note whatever became of the long shots.
 func (s *search) findGaps() {
 	reasons := map[string]bool{} // one instance of each says enough
-	unmade := s.unmade()
+	untested := func(open *proof.Open) bool { return !s.tested[open.Pair[0]] || !s.tested[open.Pair[1]] }
+	anyUntested := slices.ContainsFunc(s.unsettled(), untested)
 	for _, t := range s.Trials {
-		hides := s.Complete == nil || t.Taken.Exceeds(s.Complete) && (s.watchesAll() || unmade != 0)
+		matters := s.watchesAll() || anyUntested && !s.sights[t].guessed
+		hides := s.Complete == nil || matters && t.Taken.Exceeds(s.Complete)
 		for _, o := range t.Obstacles {
 			if (hides || !o.Avoidable) && !reasons[o.Reason] {
 				reasons[o.Reason], s.gaps = true, append(s.gaps, Gap{o, s.sights[t].used})
@@ -155,31 +178,15 @@ func (s *search) findGaps() {
 		}
 	}
 	// After a divergent barrier nothing is defined, and that has its own finding.
-	if len(reasons) > 0 || s.diverged {
+	if len(reasons) > 0 || s.diverged || s.failure == nil {
 		return
 	}
 	gap := func(at spirv.Index, reason string) {
 		s.gaps = append(s.gaps, Gap{Obstacle: interp.Obstacle{At: at, Reason: reason, Avoidable: true}})
 	}
-	if at, found := s.LoopSeenOnce(s.Taken); found && s.CutShort && s.watchesAll() {
+	if at, found := s.LoopSeenOnce(s.Taken); found && s.CutShort {
 		gap(at, "no run got through a second trip of this loop")
-	} else if unmade != 0 && (s.Capped || s.CutShort) {
-		gap(unmade, "the search ran out of tries before a run got past this access")
+	} else if at, found := s.AccessNotSeen(s.Taken); found && s.Capped {
+		gap(at, "the search ran out of tries before any reached this access")
 	}
-}
-
-// unmade returns an access of interest that no run has made which got to its end, or 0.
-func (s *search) unmade() spirv.Index {
-	if s.failure != nil {
-		at, _ := s.AccessNotSeen(s.Complete)
-		return at
-	}
-	for _, open := range s.unsettled() {
-		for _, at := range open.Pair {
-			if !s.tested[at] {
-				return at
-			}
-		}
-	}
-	return 0
 }

@@ -27,7 +27,8 @@ type sightings struct {
 	// blind holds the conflicts between two writes whose values were not computed.
 	blind map[proof.Pair]sighting
 	// only, if set, holds the only pairs that are of interest.
-	only map[proof.Pair]sighting
+	only      map[proof.Pair]sighting
+	seenAgain map[proof.Pair]bool
 
 	// madeRoomy counts, for each access, the roomy runs that have made it.
 	madeRoomy map[spirv.Index]int
@@ -37,10 +38,10 @@ type sightings struct {
 
 // sight is what one run saw.
 type sight struct {
-	used  settings.Options
-	pairs map[proof.Pair]bool // that conflicted
-	made  map[spirv.Index]bool
-	roomy bool
+	used           settings.Options
+	pairs          map[proof.Pair]bool // that conflicted
+	made           map[spirv.Index]bool
+	roomy, guessed bool
 }
 
 // sighting is a conflict with the run that had it.
@@ -59,7 +60,7 @@ func newSightings() sightings {
 	return sightings{
 		sights: map[*trial.Trial]sight{}, seenWith: map[proof.Pair]*trial.Trial{},
 		collisions: map[spirv.Index]*sighting{}, overlaps: map[proof.Pair]*overlap{}, blind: map[proof.Pair]sighting{},
-		madeRoomy: map[spirv.Index]int{}, compared: map[string]bool{},
+		madeRoomy: map[spirv.Index]int{}, compared: map[string]bool{}, seenAgain: map[proof.Pair]bool{},
 	}
 }
 
@@ -72,7 +73,8 @@ func (s *search) seen(key proof.Pair) bool {
 func (s *search) watch(run *interp.Run) (interp.Observer, func(*trial.Trial)) {
 	d := newDetector(run, s.classes)
 	return d, func(t *trial.Trial) {
-		seen := sight{used: s.Replay(run, t.Config), pairs: map[proof.Pair]bool{}, made: run.Made(), roomy: s.roomy}
+		seen := sight{used: s.Replay(run, t.Config), pairs: map[proof.Pair]bool{}, made: run.Made()}
+		seen.roomy, seen.guessed = s.roomy, s.guessing
 		s.sights[t] = seen
 		s.noteProgress(run, t, seen)
 		for _, key := range d.order {
@@ -165,6 +167,7 @@ func (s *search) accept(seen sighting) {
 		}
 		return
 	}
+	s.seenAgain[key] = true
 	if old, known := s.only[key]; known && seen.Doubt == "" {
 		seen.Doubt = old.Doubt
 	}

@@ -78,6 +78,8 @@ type Symbol struct {
 	Args []Value
 	// Source says what a leaf stands for.
 	Source Source
+	// FromBuffer is set for an integer that is read from memory which the application has filled.
+	FromBuffer bool
 	// yes and no hold the lanes in which a boolean is known after all.
 	yes, no *Mask
 }

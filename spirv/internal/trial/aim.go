@@ -26,6 +26,8 @@ type Goal struct {
 	Equal [2]Wish
 	// Negatives lets signed inputs go below zero.
 	Negatives bool
+	// Filled lets it choose the one number that fills all buffers.
+	Filled bool
 	// Start returns the value that an input should stay near. It may be nil.
 	Start func(name string) int64
 }
@@ -63,6 +65,9 @@ const (
 	Exactly
 )
 
+// fillNumber is the place of the fill among the variables.
+const fillNumber = 0
+
 // The most that a search makes of an input, and of the other leaves.
 const (
 	maxInput = 1 << 30
@@ -80,6 +85,9 @@ func Solve(budget *Budget, walk *lanes.Result, goal Goal) (interp.Config, Outcom
 		if input.Integer {
 			config.Inputs[name] = a.valueOf(input)
 		}
+	}
+	if goal.Filled {
+		config.Fill = interp.Fill{Kind: interp.FillConstant, Value: a.values[fillNumber]}
 	}
 	switch {
 	case !solved:
@@ -129,6 +137,9 @@ func (a *aim) search(budget *Budget) (solved bool) {
 	walk := a.walk
 	a.loose, a.numbers, a.evaluators = map[symbolic.Value]bool{}, map[*symbolic.Symbol]int{}, map[int]*symbolic.Evaluator{}
 	a.Wishes = slices.Clip(a.Wishes)
+	if a.Filled {
+		a.variables = []solve.Variable{fillNumber: {High: maxGroup, Start: 1}}
+	}
 	for _, fact := range walk.Facts {
 		a.Wishes = append(a.Wishes, Wish{0, fact})
 	}
@@ -138,11 +149,27 @@ func (a *aim) search(budget *Budget) (solved bool) {
 	}
 	// One evaluation costs about what finding the variables did.
 	each := max(1, (walk.Work-before)/workPerStep)
-	values, solved := solve.Search(a.variables, a.cost, int(min(tries, max(budget.Solving, 0)/3/each)))
+	allowed := int(min(tries, max(budget.Solving, 0)/3/each))
+	// A size of 0 meets many conditions, and then divides something.
+	values, solved := solve.Search(a.positive(), a.cost, allowed/3)
+	if !solved {
+		values, solved = solve.Search(a.variables, a.cost, allowed*2/3)
+	}
 	budget.Charge(walk.Work - before)
 	budget.Solving -= (walk.Work - before) / workPerStep
 	a.forget(values)
 	return solved
+}
+
+// positive returns the variables with inputs kept above 0, where they can be.
+func (a *aim) positive() []solve.Variable {
+	variables := slices.Clone(a.variables)
+	for s, number := range a.numbers {
+		if v := &variables[number]; s.Source.Kind == symbolic.Input && v.High > 0 && a.constants == nil {
+			v.Low = max(v.Low, 1)
+		}
+	}
+	return variables
 }
 
 // addVariables finds those of a value, and the parts of it that are loose.
@@ -163,6 +190,8 @@ func (a *aim) addVariables(v symbolic.Value, depth int) {
 		_, known := a.numbers[s]
 		_, isConstant := a.constants[s.Source.Name]
 		switch kind := s.Source.Kind; {
+		case s.FromBuffer && a.Filled:
+			a.numbers[s] = fillNumber
 		case kind == symbolic.Opaque, kind == symbolic.Input && !a.walk.Inputs[s.Source.Name].Integer && !isConstant:
 			a.loose[v] = true
 		case !known && kind != symbolic.Groups:

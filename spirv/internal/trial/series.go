@@ -55,12 +55,13 @@ type Series struct {
 	// Taken holds the marks of any run, and Complete those of the runs that
 	// met no obstacle. It is nil until there is one.
 	Taken, Complete interp.Coverage
+	// Longest is the steps of the longest run that ended.
+	Longest int64
 	// CutShort is set if a run did not get to its end, and Capped if a limit kept inputs from being tried.
 	CutShort, Capped bool
 
-	endless bool  // a run has used up its steps
-	longest int64 // the steps of the longest run that ended
-	hinted  int   // how many of the trials have had their hints followed
+	endless bool // a run has used up its steps
+	hinted  int  // how many of the trials have had their hints followed
 }
 
 // Trial is a run, less its memory.
@@ -101,7 +102,7 @@ func (s *Series) Try(config interp.Config, patience int64) *Trial {
 	config.Steps, config.Partings = cmp.Or(config.Steps, s.Budget.PerRun), s.Parting
 	switch {
 	case s.Complete != nil && patience != 0 && !s.Parting:
-		config.Enough, config.Familiar = max(patience, 2*s.longest), s.Complete
+		config.Enough, config.Familiar = max(patience, 2*s.Longest), s.Complete
 	case s.Complete == nil && s.endless: // other inputs are likely to spin as well
 		config.Enough, config.Familiar = config.Steps/16, s.Taken
 	}
@@ -130,7 +131,7 @@ func (s *Series) record(run *interp.Run, config interp.Config) *Trial {
 	s.CutShort = s.CutShort || !run.Finished
 	s.Taken = s.Taken.Add(run.Taken)
 	if t.Finished {
-		s.longest = max(s.longest, run.Steps)
+		s.Longest = max(s.Longest, run.Steps)
 	}
 	if t.Finished || len(run.Obstacles) == 0 && run.Cut && s.Complete != nil {
 		s.Complete = s.Complete.Add(run.Taken)
