@@ -3,11 +3,18 @@ package proof
 import (
 	"slices"
 
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
 )
 
-// maxCases is how many values of symbols one pair is compared under.
-const maxCases = 1100
+// maxCases returns how many values of symbols one pair is compared under.
+// A shared array's length bounds them, and a buffer's does not.
+func (p *Prover) maxCases() int64 {
+	if p.classes&memory.DeviceMemory != 0 {
+		return 16
+	}
+	return 1100
+}
 
 // byCases goes through the values of a uniform symbol that has few, since
 // shared arrays are small. met is the pair to return if there is no such symbol.

@@ -11,7 +11,7 @@ import (
 // mayMeet returns two lanes in which two accesses may touch the same byte. It
 // tries the cheap ways to tell them apart first.
 func (w *watcher) mayMeet(x, y *side, ordered *symbolic.Mask) (met [2]int, may bool) {
-	return w.mayMeetBy(x, y, ordered, maxCases)
+	return w.mayMeetBy(x, y, ordered, w.maxCases())
 }
 
 // mayMeetVia also goes by the ways between the two. After a join, what a
@@ -102,12 +102,22 @@ func (w *watcher) equations(x, y *side) (gaps []gap) {
 	return gaps
 }
 
-// excludeEachOther reports whether a uniform condition holds for one and not for the other.
+// excludeEachOther reports whether two uniform conditions on the way to them cannot both hold.
 func (w *watcher) excludeEachOther(x, y *side) bool {
-	w.Work += int64(len(x.guards) * len(y.guards))
-	return slices.ContainsFunc(x.guards, func(guard symbolic.Value) bool {
-		return guard.Spread() == 0 && slices.Contains(y.guards, w.Not(guard))
-	})
+	guards := slices.DeleteFunc(slices.Concat(x.guards, y.guards), func(guard symbolic.Value) bool { return guard.Spread() != 0 })
+	w.Work += int64(len(guards) * len(guards))
+	if slices.ContainsFunc(guards, func(guard symbolic.Value) bool { return slices.Contains(guards, w.Not(guard)) }) {
+		return true
+	}
+	bounds := w.notNegative(guards, w.Facts)
+	for i, first := range bounds {
+		for _, second := range bounds[:i] {
+			if cancels(second, first, symbolic.Constant(0, 64)) == -1 && w.Add(first, second).Range(true).High < 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // rowGaps compares two addresses as rows and columns, if an unknown stride is

@@ -1,6 +1,8 @@
 package proof
 
 import (
+	"slices"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
@@ -158,6 +160,8 @@ type Prover struct {
 	// Sites lists the accesses to memory of those classes that anything writes.
 	Sites    []spirv.Index
 	allNeeds spirv.Semantics
+	// tooDearToUnroll is set once that has used up a budget.
+	tooDearToUnroll bool
 }
 
 // Prover returns the one for some classes.
@@ -181,27 +185,29 @@ func (s *Session) Prover(classes spirv.Semantics) *Prover {
 		}
 	}
 	if p.Sites != nil {
-		p.slice = s.Slice(func(in spirv.Inst) slice.Need { return placeIf(watched[in.Index()]) }, false)
+		p.slice = p.sliceOf(watched)
 	}
 	return p
 }
 
-func placeIf(wanted bool) slice.Need {
-	if wanted {
-		return slice.Place
+// sliceOf leaves out the barriers, and the loops around them, if none has to do with the memory that is watched.
+func (p *Prover) sliceOf(watched map[spirv.Index]bool) *slice.Slice {
+	in := p.session.in
+	matters := func(site program.Site) bool {
+		s := order.Read(in.Program.Inst(site.At))
+		return s.Semantics&p.classes != 0 || p.classes&spirv.OutputMemory != 0
 	}
-	return slice.None
-}
-
-// Slice returns the one for some accesses, and for all barriers and fences.
-func (s *Session) Slice(wants func(spirv.Inst) slice.Need, throughMemory bool) *slice.Slice {
-	criterion := slice.Criterion{ThroughMemory: throughMemory, Wants: func(in spirv.Inst) slice.Need {
-		if in.Op().Class() == grammar.ClassBarrier {
+	ordered := slices.ContainsFunc(in.Program.Barriers, matters)
+	wants := func(inst spirv.Inst) slice.Need {
+		switch {
+		case watched[inst.Index()]:
+			return slice.Place
+		case ordered && inst.Op().Class() == grammar.ClassBarrier:
 			return slice.Reach
 		}
-		return wants(in)
-	}}
-	return slice.Of(s.in.Program, s.in.Graph, s.in.Memory(), s.in.SSA(), criterion)
+		return slice.None
+	}
+	return slice.Of(in.Program, in.Graph, in.Memory(), in.SSA(), slice.Criterion{Wants: wants})
 }
 
 // Slice returns the part of the module that the proof looks at.

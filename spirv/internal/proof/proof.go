@@ -122,11 +122,17 @@ const (
 // Prove walks an entry point.
 func (p *Prover) Prove(request Request) *Result {
 	budget := min(p.session.each, p.session.budget)
-	result := p.walk(request, manyTrips, budget*2/3)
-	if result.Failure != nil && result.Failure.Exhausted {
-		return p.walk(request, fewTrips, budget/3)
+	if !p.tooDearToUnroll {
+		share := budget * 2 / 3
+		if p.classes&memory.DeviceMemory != 0 { // Their addresses seldom depend on a count that unrolling would settle.
+			share = budget / 6
+		}
+		result := p.walk(request, manyTrips, share)
+		if p.tooDearToUnroll = result.Failure != nil && result.Failure.Exhausted; !p.tooDearToUnroll {
+			return result
+		}
 	}
-	return result
+	return p.walk(request, fewTrips, budget/3)
 }
 
 func (p *Prover) walk(request Request, trips int, budget int64) *Result {

@@ -13,6 +13,8 @@ import (
 const (
 	// maxAimed is about how many runs are aimed at the open pairs of one proof.
 	maxAimed = 48
+	// maxMisses is how many aims may fail to get there before the rest are left to guesses.
+	maxMisses = 4
 	// roomyRuns is with how many sets of roomy inputs an access has to be made.
 	roomyRuns = 2
 )
@@ -29,10 +31,10 @@ func (s *search) aimAtOpenPairs() {
 		lanes  [2]int
 		via    *lanes.Detour
 	}
-	aimed := map[way]bool{}
+	aimed, misses := map[way]bool{}, 0
 	for round := range proof.MaxSamples {
 		for _, open := range s.proof.Open {
-			if len(s.Trials) >= limit || s.budget.Solving <= 0 {
+			if len(s.Trials) >= limit || s.budget.Solving <= 0 || misses >= maxMisses {
 				return
 			}
 			if round >= len(open.Samples) || s.doneWith(open) {
@@ -40,6 +42,7 @@ func (s *search) aimAtOpenPairs() {
 			}
 			sample := open.Samples[round]
 			w := way{[2]*lanes.Guard{sample.Accesses[0].Guards, sample.Accesses[1].Guards}, sample.Lanes, sample.Via}
+			before := len(s.Trials)
 			switch {
 			case !s.ofBuffers() && (!aimed[w] || open.Inputs != nil):
 				s.aimToMeet(open, sample)
@@ -47,6 +50,10 @@ func (s *search) aimAtOpenPairs() {
 				s.aimApart(sample)
 			}
 			aimed[w] = true
+			hit := func(t *trial.Trial) bool { return s.sights[t].madeBoth(sample) }
+			if len(s.Trials) > before && !slices.ContainsFunc(s.Trials[before:], hit) {
+				misses++
+			}
 		}
 	}
 }
@@ -83,7 +90,8 @@ func withDetours(goal trial.Goal, sample proof.Sample) trial.Goal {
 
 func (s *search) aimToMeet(open *proof.Open, sample proof.Sample) {
 	goal := withDetours(goalOf(sample), sample)
-	if open.Pair[0] != open.Pair[1] && sample.Offsets[0].Defined() && sample.Offsets[1].Defined() {
+	scalars := sample.Accesses[0].Matrix == nil && sample.Accesses[1].Matrix == nil
+	if scalars && open.Pair[0] != open.Pair[1] && sample.Offsets[0].Defined() && sample.Offsets[1].Defined() {
 		for i, offset := range sample.Offsets {
 			goal.Equal[i] = trial.Wish{Lane: sample.Lanes[i], Condition: offset}
 		}

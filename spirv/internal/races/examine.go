@@ -65,7 +65,10 @@ func (e *examination) prove(sharedIsSteady bool) {
 	for _, size := range proof.SubgroupSizes(e.shader.Pipeline) {
 		shader := e.shader
 		shader.Pipeline, _ = shader.Pipeline.Obeying(size)
-		result := e.prover.Prove(proof.Request{Shader: shader, SubgroupSize: size, SharedIsSteady: sharedIsSteady})
+		result := &proof.Result{Failure: e.failure} // After one failure, no other size can complete the proof.
+		if e.failure == nil {
+			result = e.prover.Prove(proof.Request{Shader: shader, SubgroupSize: size, SharedIsSteady: sharedIsSteady})
+		}
 		if result.Failure != nil && result.Failure.Vacuous {
 			continue
 		}
@@ -104,15 +107,18 @@ func (e *examination) sites() map[spirv.Index]bool {
 
 // slice returns what a run needs in order to make some accesses, and to know what some of them write.
 func (e *examination) slice(sites, withValues map[spirv.Index]bool) *slice.Slice {
-	return e.session.Slice(func(in spirv.Inst) slice.Need {
-		switch {
+	wants := func(in spirv.Inst) slice.Need {
+		switch class := in.Op().Class(); {
 		case withValues[in.Index()]:
 			return slice.All
-		case sites[in.Index()], in.Op().Class() == grammar.ClassAtomic: // An atomic may hand data over.
+		case sites[in.Index()], class == grammar.ClassAtomic: // An atomic may hand data over.
 			return slice.Place
+		case class == grammar.ClassBarrier:
+			return slice.Reach
 		}
 		return slice.None
-	}, true)
+	}
+	return slice.Of(e.Program, e.Graph, e.Memory(), e.SSA(), slice.Criterion{Wants: wants, ThroughMemory: true})
 }
 
 // run searches at the commonest subgroup sizes, and at any other that leaves a pair of its own open.

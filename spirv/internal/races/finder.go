@@ -127,7 +127,8 @@ func (f *finder) addConfiguration(shader slice.Shader) {
 	for _, c := range pipeline.SpecConstants(f.Program) {
 		sizes := slices.ContainsFunc(size[:], func(e fold.Extent) bool { return e.From == c.Def.Result() })
 		value, shape := pl.Constants.Of(c.Def), pl.Constants.Types.OfValue(c.Def)
-		if value.Open && shape.Kind <= types.Boolean && (sizes || shader.Slice.Need(c.Def.Index()) == slice.All) {
+		_, followsFacts := pl.Facts.Domains[pipeline.SpecName(c.ID)]
+		if value.Open && !followsFacts && shape.Kind <= types.Boolean && (sizes || shader.Slice.Need(c.Def.Index()) == slice.All) {
 			to.Spec = settings.With(to.Spec, strconv.FormatUint(uint64(c.ID), 10), pipeline.Read(value.Bits, shape))
 		}
 	}

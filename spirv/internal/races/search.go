@@ -3,6 +3,7 @@ package races
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -17,7 +18,7 @@ const (
 	// patience is how many steps a guessed run gets to show that it goes anywhere new.
 	patience = 1 << 20
 	// longShot is the share of a run's steps that a guess gets beside a proof.
-	longShot = 32
+	longShot = 48
 )
 
 // search is the runs of an examination that share one compiled shader.
@@ -79,14 +80,24 @@ func (s *search) tryUsual() {
 	s.guessing = guessing
 }
 
-// guessInputs has all of the budget only if there is no proof. Beside one it is a long shot.
+// guessInputs has all of the budget until a run has ended. From then on it has
+// one run's worth, and beside a proof, where it is a long shot, far less.
 func (s *search) guessInputs() {
-	floor, perRun := int64(0), s.budget.PerRun
-	if s.failure == nil && s.ended {
-		s.budget.PerRun = max(perRun/longShot, min(perRun, 4*s.Longest))
-		floor = s.budget.Left - 2*s.budget.PerRun
+	perRun, floor := s.budget.PerRun, int64(math.MinInt64)
+	s.Wanted = func() bool {
+		if s.ended && floor == math.MinInt64 {
+			share := perRun / 2
+			if s.failure == nil {
+				share = perRun / longShot
+			}
+			s.budget.PerRun = max(share, min(perRun, 2*s.Longest))
+			floor = s.budget.Left - 2*s.budget.PerRun
+		}
+		if s.budget.Left <= floor && s.watchesAll() {
+			s.Capped = true
+		}
+		return s.budget.Left > floor && s.hasLeads()
 	}
-	s.Wanted = func() bool { return (s.failure != nil || s.budget.Left > floor) && s.hasLeads() }
 	s.guessing = true
 	defer func() { s.Wanted, s.budget.PerRun, s.guessing = func() bool { return true }, perRun, false }()
 	s.tryUsual()
@@ -145,6 +156,10 @@ func (s *search) lookAtValues() {
 		again.only, again.proof = s.blind, s.proof
 		// Buffers that hold one value would make any two agree, so others come first.
 		config := s.blind[key].config
+		config.Steps = 0
+		if s.blind[key].Doubt != "" { // It is a warning either way.
+			config.Steps = min(s.budget.PerRun, patience/4)
+		}
 		varied := config
 		varied.Fill = interp.Fill{Kind: interp.FillRandom}
 		for _, config := range [...]interp.Config{varied, config} {

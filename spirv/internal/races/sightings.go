@@ -208,7 +208,9 @@ func (r *Race) pair() proof.Pair { return proof.PairOf(r.First.At, r.Second.At) 
 // that chose something. Its accesses owe nothing to that, but a barrier between them may.
 func (s *search) mayOweToInputs(key proof.Pair) bool {
 	race := s.known(key)
-	return race.Doubt == "" && !race.firm && s.seenWith[key].Used&interp.Chosen != 0
+	open := s.proof.Find(key)
+	alwaysBare := open != nil && open.Samples[0].Via == nil && race.Fault == NoBarrier && !s.ofBuffers()
+	return race.Doubt == "" && !race.firm && s.seenWith[key].Used&interp.Chosen != 0 && !alwaysBare
 }
 
 // compareRuns adds what only all the runs together can tell.

@@ -104,32 +104,56 @@ func (s *search) gallop(i int, direction int64) (improved bool) {
 	return improved
 }
 
-// leap tries round numbers, since a division hides a small step.
+// leap looks for the end of a plateau, since a division hides a small step.
 func (s *search) leap(i int) bool {
+	const farthest = 1 << 17
 	if s.best == 0 || s.try(i, 0) || s.try(i, 1) {
 		return s.best > 0
 	}
-	for n := int64(4); n <= 1<<16; n *= 4 {
-		if s.try(i, n) {
-			return true
+	start := s.values[i]
+	level, beyond := int64(0), int64(0) // distances at which the cost is as it is now, and at which it is not
+	for distance := int64(4); distance <= farthest && beyond == 0; distance *= 4 {
+		if s.probe(i, start+distance) == s.best {
+			level = distance
+		} else {
+			beyond = distance
 		}
 	}
-	return false
+	for beyond-level > 1 {
+		middle := (level + beyond) / 2
+		if s.probe(i, start+middle) == s.best {
+			level = middle
+		} else {
+			beyond = middle
+		}
+	}
+	return beyond != 0 && s.try(i, start+beyond)
+}
+
+// probe returns the cost with another value for a variable.
+func (s *search) probe(i int, n int64) float64 {
+	old := s.values[i]
+	s.values[i] = s.variables[i].nearest(n)
+	cost := s.best
+	if s.values[i] != old {
+		s.tries--
+		cost = s.cost(s.values)
+	}
+	s.values[i] = old
+	return cost
 }
 
 // try keeps a new value for a variable if that lowers the cost.
 func (s *search) try(i int, n int64) bool {
-	old := s.values[i]
-	s.values[i] = s.variables[i].nearest(n)
-	if s.values[i] != old && s.best > 0 {
-		s.tries--
-		if cost := s.cost(s.values); cost < s.best {
-			s.best = cost
-			return true
-		}
+	if s.best == 0 {
+		return false
 	}
-	s.values[i] = old
-	return false
+	cost := s.probe(i, n)
+	if cost >= s.best {
+		return false
+	}
+	s.values[i], s.best = s.variables[i].nearest(n), cost
+	return true
 }
 
 // retreat brings each variable of a solution back towards its start, as far as it stays one.

@@ -100,6 +100,7 @@ func (s *Series) Try(config interp.Config, patience int64) *Trial {
 		return nil
 	}
 	config.Steps, config.Partings = cmp.Or(config.Steps, s.Budget.PerRun), s.Parting
+	config.Enough, config.Familiar = 0, nil
 	switch {
 	case s.Complete != nil && patience != 0 && !s.Parting:
 		config.Enough, config.Familiar = max(patience, 2*s.Longest), s.Complete
