@@ -175,9 +175,6 @@ func (w *walker) barrier(s *state, in spirv.Inst) {
 	apart := s.apart()
 	makes := sync.Semantics & order.MakeBits
 	inSubgroups := sync.Orders(spirv.Subgroup) | makes
-	if !sync.Gathers(spirv.Workgroup) && sync.Orders(spirv.Subgroup) != 0 {
-		w.UsesSubgroups = true
-	}
 	// pass returns what becomes of an access, and whether anything is left of it.
 	pass := func(u unsettled) (unsettled, bool) {
 		has := func(semantics spirv.Semantics) bool { return u.needs&^semantics == 0 }
@@ -195,6 +192,7 @@ func (w *walker) barrier(s *state, in spirv.Inst) {
 		}
 		if apart&(symbolic.InSubgroup|symbolic.Unsteady) == 0 && w.SubgroupSize != 0 && has(inSubgroups) {
 			u.ordered = union(u.ordered, s.mask)
+			w.UsesSubgroups = true
 		}
 		return u, true
 	}

@@ -228,7 +228,7 @@ func (w *watcher) Meet(pair lanes.Pair) {
 	a, b := pair.Earlier, pair.Later
 	key := separation{PairOf(a.At, b.At), pair.Barrier}
 	switch open := w.open[key.Pair]; {
-	case a.Mode.Is(memory.Atomic) && b.Mode.Is(memory.Atomic), len(w.open) > maxOpen, w.separated[key]:
+	case w.isAtomic(a) && w.isAtomic(b), len(w.open) > maxOpen, w.separated[key]:
 		return
 	case pair.Barrier == 0 && open != nil && len(open.Samples) >= MaxSamples:
 		return
@@ -252,6 +252,11 @@ func (w *watcher) Meet(pair lanes.Pair) {
 	default:
 		w.describe(w.addSample(x, y, met, pair.Via), x, y)
 	}
+}
+
+// isAtomic goes by the instruction, since the mode of one that is not understood has every bit.
+func (w *watcher) isAtomic(a *lanes.Access) bool {
+	return w.Shader.Program.Inst(a.At).Op().Class() == grammar.ClassAtomic
 }
 
 func (w *watcher) addSample(x, y *side, met [2]int, via *lanes.Detour) *Open {

@@ -48,6 +48,7 @@ func (w *watcher) side(a *lanes.Access) *side {
 	s.levels = []level{{index: w.Index(p.Descriptor())}}
 	for _, coordinate := range a.Texel {
 		s.levels = append(s.levels, level{index: w.Index(coordinate)})
+		w.dropNegative(s, coordinate)
 	}
 	if p.Shape == nil {
 		return s
@@ -91,6 +92,21 @@ func (w *watcher) dropBeyond(s *side) {
 		}
 	}
 	s.mask = s.mask.Without(s.beyond)
+}
+
+// dropNegative takes out the lanes whose texel is known to lie before the image. Their accesses are discarded.
+func (w *watcher) dropNegative(s *side, coordinate symbolic.Value) {
+	if !coordinate.Known() || coordinate.Range(true).Low >= 0 {
+		return
+	}
+	w.Work += int64(w.Lanes)
+	var negative symbolic.Mask
+	for lane := range s.mask.All() {
+		if coordinate.Offset(lane) < 0 {
+			negative.Add(lane)
+		}
+	}
+	s.mask = s.mask.Without(negative)
 }
 
 // overruns reports whether the access refutes the assumption that indexes stay
