@@ -193,11 +193,11 @@ func (p *Proof) walkEntry(shader slice.Shader, accused []spirv.Index, budget *in
 		return nil, &lanes.Failure{At: shader.Entry.At, Reason: "the analysis used up its budget"}
 	}
 	config := p.config(shader)
-	config.AnySpecialization, config.SubgroupSize, config.Budget = true, shader.Pipeline.Options.SubgroupSize, *budget
+	config.AnySpecialization, config.SubgroupSize, config.Budget = true, shader.Pipeline.Options.SubgroupSize, *budget/2
 	result, failure := lanes.Walk(config)
 	*budget -= result.Work
-	if failure != nil && failure.Exhausted {
-		config.MaxTrips, config.Budget = 1, config.Budget/3
+	if failure != nil && failure.Exhausted { // The last resort gets more than the attempt to unroll.
+		config.MaxTrips, config.Budget = 1, 3*config.Budget
 		result, failure = lanes.Walk(config)
 		*budget -= result.Work
 	}
