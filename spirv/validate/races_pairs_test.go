@@ -2,6 +2,7 @@ package validate_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +30,7 @@ type racePair struct {
 	name, source string
 	want         string // a pattern for the summary of the bad one; the good one has no finding
 	flags        []string
+	unproven     bool // the good one has no proof, and so gets a note
 }
 
 func (p racePair) compile(t *testing.T, side string) []byte {
@@ -79,7 +81,7 @@ var racePairs = []racePair{
 	{name: "last component of a texel", source: "layout(binding = 4, rgba8) uniform image2D im; --- imageStore(im, ivec2(«0¦t»), vec4(0, 0, 0, t & 1));", want: certain},
 	{name: "component that the format lacks", source: "imageStore(image, ivec2(«0¦t»), uvec4(1, t, t, t));", want: chosen + `.*same value`},
 	{name: "before the first texel", source: "imageStore(image, ivec2(«0¦-1», 3), uvec4(t));", want: certain},
-	{name: "after the last texel", source: "imageStore(image, imageSize(image) «- 1¦», uvec4(t));", want: `data-race`},
+	{name: "after the last texel", source: "imageStore(image, imageSize(image) «- 1¦», uvec4(t));", unproven: true, want: `data-race`},
 	{name: "second trip of a long loop", source: `for (uint k = 0; k + 1 < n; k++) { a[t] = k; barrier();
 		uint x = 0; for (uint i = 0; i < 3000; i++) x += i * k; sink[t] = x + a[t ^ 1]; «¦barrier();» }`, want: `data-race: write after read`},
 
@@ -107,10 +109,10 @@ var racePairs = []racePair{
 	{name: "input as a distance", source: "a[t] = t; «¦barrier();»\nsink[t] = a[(t + n) % 64];", want: chosen},
 	{name: "input as a distance in a buffer", source: "data[t] = t; «barrier()¦SYNC(Workgroup, Workgroup, Buffer, 0)»;\nsink[t] = data[(t + n) % 64];", want: `^warning barrier-too-weak`},
 	{name: "stencil in place", source: "uint x = data[n + t + 1]; «¦SYNC(Workgroup, Workgroup, Buffer, 0);»\ndata[n + t] = x;", want: chosen + `write after read`},
-	{name: "records that overlap at any stride", source: "data[t * n] = t;\ndata[(t «+ 1¦») * n] = 99;", want: chosen + `write after write`},
+	{name: "records that overlap at any stride", source: "data[t * n] = t;\ndata[(t «+ 1¦») * n] = 99;", unproven: true, want: chosen + `write after write`},
 	{name: "buffer content", source: "a[t] = t; «¦barrier();» if (source[t] == 777) sink[t] = a[t ^ 1];", want: chosen + `.*inputs`},
 	{name: "gather", source: "a[t] = t; «¦barrier();»\nsink[t] = a[source[t] % 64];", want: chosen + `.*buffers`},
-	{name: "clear, then scatter", source: "a[t] = 0; «¦barrier();»\na[source[t] % 64] = t + 1;", want: chosen + `write after write`},
+	{name: "clear, then scatter", source: "a[t] = 0; «¦barrier();»\na[source[t] % 64] = t + 1;", unproven: true, want: chosen + `write after write`},
 	{name: "histogram", source: "a[t] = 0; barrier(); «a[source[t] % 64]++¦atomicAdd(a[source[t] % 64], 1)»;", want: chosen + `.*buffers`},
 	{name: "other workgroup", source: "a[t] = t; «¦barrier();» if (gl_WorkGroupID.x > 0) sink[t] = a[t ^ 1];", want: `data-race`},
 	{name: "pinned constant", source: "layout(constant_id = 3) const int MODE = 0; --- a[t] = t; «¦barrier();» if (MODE == 5) sink[t] = a[t ^ 1];", flags: []string{"--spec=3=5"}, want: certain},
@@ -125,12 +127,12 @@ var racePairs = []racePair{
 	{name: "hand-off with no fences", source: `if (t == 0) flag = 0; barrier();
 		if (t == 63) { a[0] = 5; atomicExchange(flag, 1); } «¦barrier();»
 		if (t == 0) { while (atomicOr(flag, 0) == 0) {} sink[0] = a[0]; }`, want: certain + `.*on a\[0\]`},
-	{name: "infinite loop", source: "for (uint i = 0; i != 7; i += «2¦1») { a[t] = i; barrier(); }", flags: []string{"--steps=500000"}, want: gaveUp + `.*did not end`},
-	{name: "spin loop", source: "if (t == 0) while (atomicOr(data[0], 0) == n «|| true¦&& false») {}", flags: []string{"--steps=500000"}, want: gaveUp + `.*did not end`},
-	{name: "huge private array", source: "uint big[«100000000¦100»]; big[t] = t; sink[t] = big[t];", want: gaveUp},
-	{name: "huge shared array", source: "shared uint a[100000000]; --- for (uint i = t; i < «100000000¦1000»; i += 64) a[i] = i;", flags: []string{"--steps=500000"}, want: gaveUp},
+	{name: "infinite loop", source: "for (uint i = 0; i != 7; i += «2¦1») { a[«source[t] % 64¦t»] = i; barrier(); }", flags: []string{"--steps=500000"}, want: gaveUp + `.*did not end`},
+	{name: "spin loop", source: "if (t == 0) while (atomicOr(data[0], 0) == n «|| true¦&& false») {} «a[source[t]] = t;¦»", flags: []string{"--steps=500000"}, want: gaveUp + `.*did not end`},
+	{name: "huge private array", source: "uint big[«100000000¦100»]; big[t] = t; sink[«big[t]¦t»] = big[t];", want: gaveUp},
+	{name: "huge shared array", source: "shared uint a[100000000]; --- for (uint i = t; i < «100000000¦1000»; i += 64) a[i «^ source[i]¦»] = i;", flags: []string{"--steps=500000"}, want: gaveUp},
 	{name: "unknown address", source: "layout(binding = 5) uniform usampler2D s; --- a[«textureLod(s, vec2(t), 0).x¦t»] = t;", want: gaveUp + `an address.*OpImageSampleExplicitLod`},
-	{name: "unknown branch", source: "layout(binding = 5) uniform usampler2D s; --- if («textureLod(s, vec2(t), 0).x¦t» > 3) a[t] = t;", want: gaveUp + `.*OpImageSampleExplicitLod`},
+	{name: "unknown branch", source: "layout(binding = 5) uniform usampler2D s; --- if («textureLod(s, vec2(t), 0).x¦t» > 3) a[t «/ 2¦»] = t;", want: gaveUp + `.*OpImageSampleExplicitLod`},
 
 	{name: "divergence", source: "if («t¦n» < 5) barrier(); a[t] = t; barrier();", want: `^error barrier-divergent: .*confirmed by a run.*\n$`},
 	{name: "divergence that only a run sees", source: "layout(binding = «0¦4») readonly buffer Same { uint same[]; }; --- if (t == 9) data[0] = 77; if (same[0] == 77) barrier();", want: `^error barrier-divergent: .*confirmed by a run`},
@@ -146,7 +148,8 @@ func TestRacePairs(t *testing.T) {
 				t.Errorf("want %s", pair.want)
 			}
 			wantReplay(t, bad, found)
-			if found := raceFindings(t, pair.compile(t, "good"), pair.flags...); len(found) > 0 {
+			found = raceFindings(t, pair.compile(t, "good"), pair.flags...)
+			if slices.ContainsFunc(found, isAlarm) || pair.unproven != (len(found) > 0) {
 				t.Errorf("the good one: %s", summary(found))
 			}
 		})

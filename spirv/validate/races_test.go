@@ -29,6 +29,8 @@ func raceFindings(t testing.TB, module []byte, flags ...string) []validate.Findi
 
 func isRace(f validate.Finding) bool { return f.Rule == "data-race" || f.Rule == "barrier-too-weak" }
 
+func isAlarm(f validate.Finding) bool { return f.Severity > validate.SeverityNote }
+
 // summary gives a line for each finding, with its notes and its help.
 func summary(found []validate.Finding) (text string) {
 	for _, f := range found {
@@ -94,11 +96,17 @@ func TestOrdinaryShadersAreClean(t *testing.T) {
 	if len(files) == 0 {
 		t.Fatal("no shaders: ", err)
 	}
+	// These are free of races only for the strides or the indexes that a host would pass.
+	unproven := []string{
+		"bitonic-step.comp", "clamped-image.comp", "compaction.comp", "copy-within.comp", "indexed-update.comp",
+		"interleaved.comp", "planes.comp", "rows.comp", "sparse-rows.comp", "strided-update.comp",
+	}
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
 			for build, module := range plainAndOptimised(t, judge.Fixture(t, "races/"+filepath.Base(file))) {
-				if found := raceFindings(t, module); len(found) > 0 {
+				found := raceFindings(t, module)
+				if slices.ContainsFunc(found, isAlarm) || slices.Contains(unproven, filepath.Base(file)) != (len(found) > 0) {
 					t.Errorf("%s: %s", build, summary(found))
 				}
 			}

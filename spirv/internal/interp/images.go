@@ -7,6 +7,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
@@ -59,14 +60,18 @@ func (c *compiler) image(in spirv.Inst) bool {
 		if c.shape(in.Def(2)).Component().Bits == 64 {
 			component, n = types.Scalar(types.Integer, 64), 1
 		}
-		site := c.site(in, in.Def(0), true)
+		site, computed := c.site(in, in.Def(0), true), c.slice.Need(in.Index()) == slice.All
 		c.access(site, syncCost, func(r *Run, inv *invocation) {
 			p, observed := locate(r, inv), site
 			for k := range n {
 				if k == kept {
 					observed = nil
 				}
-				r.write(inv, observed, p, leaf{Shape: component, Offset: 4 * k}, inv.regs[src+register(k)])
+				value := leftOut(site)
+				if computed {
+					value = inv.regs[src+register(k)]
+				}
+				r.write(inv, observed, p, leaf{Shape: component, Offset: 4 * k}, value)
 			}
 		})
 	default:

@@ -257,7 +257,7 @@ func (r *Run) write(inv *invocation, site *Site, p slot, l leaf, value slot) {
 // touch reads a scalar and drops it, or writes an unknown one, as its site says.
 func (r *Run) touch(inv *invocation, site *Site, p slot, l leaf) {
 	if site.Write {
-		r.write(inv, site, p, l, slot{taint: Unknown | FromID, origin: site.At})
+		r.write(inv, site, p, l, leftOut(site))
 		return
 	}
 	o := r.resolve(inv, site, p, l)
@@ -282,3 +282,6 @@ func (r *Run) Word(binding uint32, index int) (word uint32, known bool) {
 	}
 	return 0, false
 }
+
+// leftOut stands for a written value that was not computed, and so may differ between invocations.
+func leftOut(site *Site) slot { return slot{taint: Unknown | FromID, origin: site.At} }

@@ -3,9 +3,11 @@ package races
 import (
 	"hash/fnv"
 	"slices"
+	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/lanes"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/trial"
 )
@@ -168,6 +170,9 @@ func roomyValue(name string, variant int, compared bool) int64 {
 	n := int64(hash.Sum32() >> 8)
 	if compared {
 		return trial.Small + int64(variant)*(1+n%3)
+	}
+	if strings.HasSuffix(name, pipeline.ImageSize) { // Beyond every offset, or a clamp would send all to the edge.
+		return 1<<26 + n%(1<<14)
 	}
 	return 16 * (1<<12 + n%(1<<14) | 1)
 }

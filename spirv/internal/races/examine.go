@@ -121,6 +121,8 @@ func (e *examination) slice(sites, withValues map[spirv.Index]bool) *slice.Slice
 	return slice.Of(e.Program, e.Graph, e.Memory(), e.SSA(), slice.Criterion{Wants: wants, ThroughMemory: true})
 }
 
+var commonSubgroupSizes = [...]uint32{32, 64, 4}
+
 // run searches at the commonest subgroup sizes, and at any other that leaves a pair of its own open.
 func (e *examination) run() {
 	shader := e.shader
@@ -129,7 +131,7 @@ func (e *examination) run() {
 	tried := map[proof.Pair]bool{}
 	for _, p := range e.proofs {
 		isNew := func(open *proof.Open) bool { return !tried[open.Pair] }
-		common := slices.Contains([]uint32{32, 64, 4}, p.subgroupSize) && (e.watchesAll() || p.Open != nil)
+		common := slices.Contains(commonSubgroupSizes[:], p.subgroupSize) && (e.watchesAll() || p.Open != nil)
 		if !common && !slices.ContainsFunc(p.Open, isNew) && (s != nil || !e.watchesAll()) {
 			continue
 		}
@@ -145,6 +147,12 @@ func (e *examination) run() {
 			return
 		}
 		s.explore(p)
+		// The proof may have set no store by a subgroup barrier that a run honours.
+		for _, size := range commonSubgroupSizes {
+			if p.forAll && s.Subgroups && p.pipeline.Options.SubgroupSize == 0 && size != p.subgroupSize {
+				s.explore(sizedProof{Result: p.Result, subgroupSize: size, pipeline: p.pipeline})
+			}
+		}
 	}
 	s.finish()
 }
