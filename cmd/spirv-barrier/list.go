@@ -22,18 +22,28 @@ HLSL and GLSL are shown where a module first has each barrier.
 
 Examples:
   spirv-barrier list blur.spv
+  spirv-barrier list blur.spv --races
   spirv-barrier list shaders/ --format json
   spirv-barrier list blur.spv --format dot | dot -Tsvg > blur.svg`,
-		Flags:  append(withCommonFlags(formats), runFlags()...),
+		Flags: append(withCommonFlags(formats,
+			&cli.BoolFlag{Name: "races", DisableDefaultText: true, Usage: "also show which accesses each barrier separates, and the verdicts on races"},
+		), runFlags()...),
 		Action: withSettings(formats, runList),
 	}
 }
 
-func runList(_ *cli.Context, s settings) error {
+func runList(c *cli.Context, s settings) error {
+	s.races = c.Bool("races")
+	if s.races && s.format == formatDot {
+		return usageError(c, "--races has no place in a drawing: use --format text or json")
+	}
 	r := runner{settings: s, inputs: batch.Find(s.paths, ""), reportTo: os.Stdout}
-	if s.format == formatDot {
+	switch {
+	case s.format == formatDot:
 		r.examine = draw
-	} else {
+	case s.races:
+		r.listBarriers, r.judge, r.examine = true, true, separate
+	default:
 		r.listBarriers, r.judge, r.examine = true, true, translate
 	}
 	return r.run()
@@ -45,6 +55,18 @@ func translate(_ int, analysis *barrier.Analysis, file *report.File) {
 		file.Outcome = "the module is structurally broken; check says more: " + err.Error()
 	} else if len(file.Barriers) == 0 {
 		file.Outcome = "no barriers"
+	}
+}
+
+func separate(index int, analysis *barrier.Analysis, file *report.File) {
+	translate(index, analysis, file)
+	file.Races = new(analysis.Races())
+	pairs, complete := analysis.Separations()
+	for _, b := range file.Barriers {
+		// The others order no two invocations of a workgroup by themselves.
+		if b.Verdict.Uniformity != barrier.Exempt {
+			b.Verdict.Separates = &report.Separation{Pairs: pairs[b.Offset], Complete: complete}
+		}
 	}
 }
 

@@ -1,6 +1,9 @@
 package barrier
 
-import "github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+import (
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+)
 
 // RaceVerdict says how far some memory is known to be free of races within a workgroup.
 type RaceVerdict string
@@ -34,4 +37,28 @@ func (a *Analysis) Races() Races {
 	result := a.facts().Races()
 	verdict := func(v races.Verdict) RaceVerdict { return RaceVerdict(v.String()) }
 	return Races{verdict(result.Shared), verdict(result.Buffers), RunOptions(result.ProvedFor.Clone())}
+}
+
+// Separated is two accesses that invocations may make to the same memory, and that one barrier alone keeps apart.
+type Separated struct {
+	// First comes no later in the module than Second. In a loop they may be one.
+	First, Second Location
+}
+
+// Separations returns what each workgroup barrier keeps apart, by its offset.
+// If complete is not set, the analysis gave up somewhere, and there may be more.
+func (a *Analysis) Separations() (byOffset map[int][]Separated, complete bool) {
+	if a.facts().Analyzable() != nil {
+		return nil, false
+	}
+	p, found := a.facts().Program(), a.facts().Separations()
+	locate := func(at spirv.Index) Location { return a.Locate(p.Inst(at).Offset()) }
+	byOffset = map[int][]Separated{}
+	for barrier, pairs := range found.Pairs {
+		offset := p.Inst(barrier).Offset()
+		for _, pair := range pairs {
+			byOffset[offset] = append(byOffset[offset], Separated{locate(pair[0]), locate(pair[1])})
+		}
+	}
+	return byOffset, !found.Partial
 }

@@ -198,6 +198,9 @@ func (c *Cache) Divergence() *divergence.Result {
 	return c.confirmed
 }
 
+// Rely notes that a proof made elsewhere may rest on the settings.
+func (c *Cache) Rely() { c.relied = true }
+
 // ReliedOn returns the settings on which anything that has been proved so far may rest.
 func (c *Cache) ReliedOn() settings.Options {
 	if !c.relied {
@@ -265,3 +268,6 @@ func (c *Cache) Races() *races.Result {
 	}
 	return c.races
 }
+
+// Separations returns the accesses that each barrier keeps apart, and keeps nothing. The module must be [Cache.Analyzable].
+func (c *Cache) Separations() races.Separations { return races.Separate(c.Inputs(), c.Pipeline()) }

@@ -77,6 +77,8 @@ type Result struct {
 	// Facts holds the user's, as conditions.
 	Facts []symbolic.Value
 
+	// choices holds the sets of barriers that negative indexes stand for.
+	choices [][]spirv.Index
 	// conditions holds those of the branches that Compared has not yet looked into.
 	conditions []symbolic.Value
 	under      map[*symbolic.Symbol]bool
@@ -175,7 +177,9 @@ type walker struct {
 	// muted counts the trips around this one whose accesses are only being collected.
 	muted int
 	// settled holds the invariants of the loops in those trips.
-	settled  map[loopVisit]map[int32]*guess
+	settled map[loopVisit]map[int32]*guess
+	// eithers holds the stand-in for each two barriers that have been joined.
+	eithers  map[[2]spirv.Index]spirv.Index
 	accesses int32
 	// versions tells apart the reads of writable memory that a write or a barrier stands between.
 	version  uint64
@@ -190,7 +194,7 @@ func newWalker(config Config) *walker {
 		Config: config, shapes: config.Pipeline.Constants.Types,
 		values: map[spirv.Index][]symbolic.Value{}, pointers: map[spirv.Index]*Pointer{},
 		slots: map[spirv.Index]span{}, functions: map[program.FuncID]*function{}, waiting: map[cfg.BlockID][]*state{},
-		builtIns: map[grammar.BuiltIn][]symbolic.Value{}, defining: map[string]bool{},
+		builtIns: map[grammar.BuiltIn][]symbolic.Value{}, defining: map[string]bool{}, eithers: map[[2]spirv.Index]spirv.Index{},
 		held: map[cfg.BlockID][]*state{}, sizes: map[sizeKey]symbolic.Value{}, settled: map[loopVisit]map[int32]*guess{},
 	}
 	w.group, w.sized = config.Sized()

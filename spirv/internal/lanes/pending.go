@@ -49,7 +49,7 @@ type Pair struct {
 	Earlier, Later *Access
 	// Ordered holds the lanes that make the later one after all of their own subgroup have made the earlier.
 	Ordered *symbolic.Mask
-	// Barrier, if not 0, does separate them, but no other does.
+	// Barrier, if not 0, does separate them, but no other does. It may stand for one on each path: see [Result.Barriers].
 	Barrier spirv.Index
 	// Via holds the ways by which the workgroup must have come from the one to the other, the latest first.
 	Via *Detour
@@ -82,9 +82,6 @@ func commonDetours(a, b *Detour) *Detour {
 	return a
 }
 
-// Several stands in a [Pair] for different barriers on different paths.
-const Several spirv.Index = -1
-
 // pending is the accesses that no barrier has settled, oldest first.
 type pending struct{ reads, writes []unsettled }
 
@@ -94,7 +91,9 @@ type unsettled struct {
 	stage   stage
 	// barrier is the only one that has settled it so far, if that is kept track of.
 	barrier spirv.Index
-	via     *Detour
+	// waiter is the one at which it was met. Fences around that may do the rest.
+	waiter spirv.Index
+	via    *Detour
 }
 
 // stage is how far fences and barriers have come towards settling an access.
@@ -183,11 +182,11 @@ func (w *walker) barrier(s *state, in spirv.Inst) {
 				u.stage = released
 			}
 			if u.stage == released && sync.Gathers(spirv.Workgroup) {
-				u.stage = met
+				u.stage, u.waiter = met, in.Index()
 			}
 			if u.stage == met && has(sync.Acquires(spirv.Workgroup)|makes) {
-				alone := w.Separating && (u.barrier == 0 || u.barrier == in.Index())
-				return unsettled{Access: u.Access, ordered: u.ordered, barrier: in.Index()}, alone
+				alone := w.Separating && (u.barrier == 0 || slices.Contains(w.Barriers(u.barrier), u.waiter))
+				return unsettled{Access: u.Access, ordered: u.ordered, barrier: u.waiter}, alone
 			}
 		}
 		if apart&(symbolic.InSubgroup|symbolic.Unsteady) == 0 && w.SubgroupSize != 0 && has(inSubgroups) {
@@ -268,7 +267,7 @@ func (w *walker) joinLists(a, b []unsettled, ways [2]way) (both, onlyA, onlyB []
 		case len(a) == 0 || b[0].number < a[0].number:
 			both, onlyB, b = append(both, b[0].survived(ways[1].Detour)), append(onlyB, unsettled{Access: b[0].Access}), b[1:]
 		default:
-			both, a, b = append(both, weaker(a[0], b[0], ways[0].mask, ways[1].mask)), a[1:], b[1:]
+			both, a, b = append(both, w.weaker(a[0], b[0], ways[0].mask, ways[1].mask)), a[1:], b[1:]
 		}
 	}
 	return both, onlyA, onlyB
@@ -286,12 +285,13 @@ func (u unsettled) survived(by Detour) unsettled {
 }
 
 // weaker returns how far an access is settled for those who come by either of two ways.
-func weaker(a, b unsettled, inA, inB *symbolic.Mask) unsettled {
+func (w *walker) weaker(a, b unsettled, inA, inB *symbolic.Mask) unsettled {
 	u := unsettled{Access: a.Access, ordered: a.ordered, stage: min(a.stage, b.stage), via: commonDetours(a.via, b.via)}
-	if a.barrier == b.barrier {
-		u.barrier = a.barrier
-	} else if a.barrier != 0 && b.barrier != 0 {
-		u.barrier = Several
+	if u.stage == met && w.Separating {
+		u.waiter = w.either(a.waiter, b.waiter)
+	}
+	if a.barrier != 0 && b.barrier != 0 {
+		u.barrier = w.either(a.barrier, b.barrier)
 	}
 	if a.ordered != b.ordered {
 		var none symbolic.Mask

@@ -69,10 +69,7 @@ type Result struct {
 	// Failure is set if the walk did not get to its end. The rest then says nothing.
 	Failure *lanes.Failure
 	Open    []*Open
-	// Reached holds the accesses that can be made.
-	Reached map[spirv.Index]bool
 	// Separated holds, for each barrier, the pairs that may meet but for that one.
-	// Under [lanes.Several] are those that different barriers part on different paths.
 	Separated map[spirv.Index][]Pair
 }
 
@@ -138,7 +135,7 @@ func (p *Prover) Prove(request Request) *Result {
 func (p *Prover) walk(request Request, trips int, budget int64) *Result {
 	w := &watcher{
 		Prover: p, Request: request, budget: budget,
-		result: &Result{Reached: map[spirv.Index]bool{}, Separated: map[spirv.Index][]Pair{}},
+		result: &Result{Separated: map[spirv.Index][]Pair{}},
 		open:   map[Pair]*Open{}, separated: map[separation]bool{},
 		sides: map[*lanes.Access]*side{}, sorted: map[sorting][]item{},
 	}
@@ -213,7 +210,6 @@ func (w *watcher) changes(read spirv.Inst, a memory.Access) lanes.Change {
 
 // Made implements [lanes.Watcher].
 func (w *watcher) Made(a *lanes.Access) {
-	w.result.Reached[a.At] = true
 	if !a.Mode.Is(memory.Write) {
 		return
 	}
@@ -247,11 +243,21 @@ func (w *watcher) Meet(pair lanes.Pair) {
 	switch {
 	case !may:
 	case pair.Barrier != 0:
-		w.separated[key] = true
-		w.result.Separated[pair.Barrier] = append(w.result.Separated[pair.Barrier], key.Pair)
+		w.separate(key)
 	default:
 		w.describe(w.addSample(x, y, met, pair.Via), x, y)
 	}
+}
+
+func (w *watcher) separate(key separation) {
+	for _, barrier := range w.Barriers(key.barrier) {
+		w.Work += 16
+		if one := (separation{key.Pair, barrier}); !w.separated[one] {
+			w.separated[one] = true
+			w.result.Separated[barrier] = append(w.result.Separated[barrier], key.Pair)
+		}
+	}
+	w.separated[key] = true
 }
 
 // isAtomic goes by the instruction, since the mode of one that is not understood has every bit.

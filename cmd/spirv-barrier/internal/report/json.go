@@ -24,11 +24,20 @@ type (
 		Offset int    `json:"offset"`
 		Op     string `json:"op"`
 		syncjson.Operands
-		Form       *string    `json:"form"`
-		Function   string     `json:"function"`
-		Uniformity string     `json:"uniformity,omitempty"`
-		Source     jsonSource `json:"source,omitzero"`
+		Form       *string         `json:"form"`
+		Function   string          `json:"function"`
+		Uniformity string          `json:"uniformity,omitempty"`
+		Source     jsonSource      `json:"source,omitzero"`
+		Separates  *jsonSeparation `json:"separates,omitempty"`
 		*jsonExplanation
+	}
+	jsonSeparation struct {
+		Pairs    [][2]jsonAccess `json:"pairs"`
+		Complete bool            `json:"complete"`
+	}
+	jsonAccess struct {
+		Offset int `json:"offset"`
+		jsonPlace
 	}
 	jsonFinding struct {
 		Rule     validate.RuleID `json:"rule"`
@@ -140,8 +149,19 @@ func barrierJSON(b Barrier) jsonBarrier {
 	}
 	if b.Verdict != nil {
 		out.Uniformity, out.Source = b.Verdict.Uniformity.String(), sourceJSON(b.Verdict.Source)
+		out.Separates = separationJSON(b.Verdict.Separates)
 	}
 	return out
+}
+
+func separationJSON(s *Separation) *jsonSeparation {
+	if s == nil {
+		return nil
+	}
+	pair := func(p barrier.Separated) [2]jsonAccess {
+		return [2]jsonAccess{{p.First.Offset, placeJSON(p.First)}, {p.Second.Offset, placeJSON(p.Second)}}
+	}
+	return &jsonSeparation{convert(s.Pairs, pair), s.Complete}
 }
 
 func findingJSON(f validate.Finding) jsonFinding {

@@ -50,6 +50,13 @@ type Barrier struct {
 type Verdict struct {
 	Uniformity barrier.Uniformity
 	Source     barrier.Source
+	Separates  *Separation // Nil unless it was asked for.
+}
+
+// A Separation is the accesses that one barrier alone keeps apart.
+type Separation struct {
+	Pairs    []barrier.Separated
+	Complete bool // If not, there may be more.
 }
 
 // A Format writes reports as they come, or keeps a bounded part of them.

@@ -143,6 +143,31 @@ func (t *text) barrier(b Barrier) {
 		t.line("    at " + t.position(barrier.Location{Source: source}))
 	}
 	t.quote(b.Verdict.Source)
+	if b.Verdict.Separates != nil {
+		t.separation(b.Verdict.Separates)
+	}
+}
+
+// separation shows each pair of places once, since a line may hold many accesses.
+func (t *text) separation(s *Separation) {
+	const most = 8
+	shown := map[[2]string]bool{}
+	for _, pair := range s.Pairs {
+		places := [2]string{t.position(pair.First), t.position(pair.Second)}
+		if !shown[places] && len(shown) < most {
+			t.line("    separates " + places[0] + " from " + places[1])
+		}
+		shown[places] = true
+	}
+	switch {
+	case len(shown) > most:
+		t.line("    and " + Count(len(shown)-most, "more pair") + ", which --format json has")
+	case len(shown) == 0 && s.Complete:
+		t.line("    alone separates no two accesses that may meet")
+	}
+	if !s.Complete {
+		t.line("    may separate more: the analysis gave up")
+	}
 }
 
 func uniformityStyle(u barrier.Uniformity) style {
