@@ -36,6 +36,8 @@ type Need struct {
 	Classes spirv.Semantics
 	// Itself is set if it is needed even apart from its own classes.
 	Itself bool
+	// OnlyShared is set if all of that is for conflicts on workgroup memory, which indexes may rule out.
+	OnlyShared bool
 }
 
 // Memory is divided into groups that do not alias. Each has two bits, for
@@ -220,7 +222,12 @@ func (f *Finder) NeedsAmong(barriers, others []Barrier) []Need {
 	after := interval.Solve(f.p, f.g, f.events, interval.After, f.outside)
 	needs := make([]Need, len(barriers))
 	for i, b := range barriers {
-		needs[i] = f.need(b, before[f.eventOf[i]], after[f.eventOf[i]])
+		before, after := before[f.eventOf[i]], after[f.eventOf[i]]
+		needs[i] = f.need(b, before, after)
+		if b.Waits && b.Complete && needs[i] != (Need{}) {
+			others := ^(kinds[0].bits | kinds[0].timed)
+			needs[i].OnlyShared = f.need(b, before&others, after&others) == Need{}
+		}
 	}
 	return needs
 }
@@ -267,7 +274,7 @@ func (f *Finder) need(b Barrier, before, after interval.Bits) (n Need) {
 		if before&memoryBits == 0 || after&memoryBits == 0 {
 			return n
 		}
-		return Need{b.Classes, true}
+		return Need{Classes: b.Classes, Itself: true}
 	}
 	// A write sets its group's read bit too, so a conflict shows in that bit.
 	conflicts := (before&writes)>>1&after | (after&writes)>>1&before

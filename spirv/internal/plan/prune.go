@@ -8,6 +8,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/conflict"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/divergence"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
@@ -39,6 +40,13 @@ func (p *Plan) Prune() {
 		return b
 	})
 
+	pr.decideAll()
+	pr.byIndexes()
+}
+
+// decideAll turns what has been settled into decisions.
+func (pr *pruner) decideAll() {
+	p := pr.Plan
 	for i, b := range pr.barriers {
 		d := &p.drafts[i]
 		dropped := d.Semantics.Classes() &^ b.Classes
@@ -51,6 +59,46 @@ func (p *Plan) Prune() {
 			to.Semantics &^= dropped | order.IgnoredBits
 			to.Memory = to.Normal().Memory
 			p.change(d, to, "it alone separates no two accesses to "+dropped.String()+" that may conflict")
+		}
+	}
+}
+
+// maxByIndexes is the most barriers that are worth a proof each.
+const maxByIndexes = 64
+
+// byIndexes removes the barriers that are there only for accesses to shared
+// memory which never meet. [proof.Remover] says why that is sound, and
+// [conflict.Finder] that nothing else needs them. The proof reads the module,
+// so this waits for a round in which the draft is still the same as that.
+func (pr *pruner) byIndexes() {
+	doubted := func(at spirv.Index) bool { return pr.uniformity.At(at) != uniform.Uniform }
+	if pr.decisions > 0 || slices.ContainsFunc(pr.uniformity.Sites, doubted) {
+		return
+	}
+	var candidates []int
+	needs := pr.finder.Needs(pr.barriers)
+	for i := range pr.drafts {
+		if needs[i].OnlyShared && pr.prunable(&pr.drafts[i]) {
+			candidates = append(candidates, i)
+		}
+	}
+	if candidates == nil {
+		return
+	}
+	remover := proof.NewRemover(pr.facts.Inputs(), pr.facts.Pipeline())
+	if remover == nil {
+		return
+	}
+	candidates = slices.DeleteFunc(candidates, func(i int) bool { return remover.Needs(pr.drafts[i].Site) })
+	if len(candidates) > maxByIndexes {
+		return
+	}
+	for _, i := range candidates {
+		if d := &pr.drafts[i]; needs[i].OnlyShared && remover.Remove(d.Site) {
+			pr.remove(d, "the accesses that it alone separates are proved never to meet")
+			pr.facts.Rely()
+			pr.barriers[i].Absent = true
+			needs = pr.finder.Needs(pr.barriers)
 		}
 	}
 }
