@@ -152,8 +152,8 @@ func (p *Proof) shaders(pl *pipeline.Pipeline, of *slice.Slice) (all []slice.Sha
 }
 
 func (p *Proof) config(shader slice.Shader) lanes.Config {
-	changing := func(read spirv.Inst, _ memory.Access) lanes.Change {
-		if _, steady := slices.BinarySearch(p.steady, read.Index()); steady {
+	changing := func(read spirv.Inst, a memory.Access) lanes.Change {
+		if _, steady := slices.BinarySearch(p.steady, read.Index()); steady || a.Mode.Is(memory.ReadOnly) {
 			return lanes.Settled
 		}
 		return lanes.Changing

@@ -9,6 +9,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // A texel is four 32-bit words, given the next place in its image on first use.
@@ -132,7 +133,7 @@ func sampleOperand(in spirv.Inst, maskArg int) spirv.Inst {
 
 // texel returns how to find the address of the texel that an instruction names.
 func (c *compiler) texel(in, image, coordinates, sample spirv.Inst) func(*Run, *invocation) slot {
-	handle, first, n := c.register(image), c.register(coordinates), min(c.slots(coordinates), 3)
+	handle, first, n := c.register(image), c.register(coordinates), min(c.slots(coordinates), int64(view.Coordinates(image.Type())))
 	bits, which := c.shape(coordinates).Component().Bits, register(0)
 	if sample.Exists() {
 		which = c.register(sample)

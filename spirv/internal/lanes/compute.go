@@ -83,6 +83,9 @@ func (w *walker) rearrange(s *state, o view.Operation, shape *types.Shape) (resu
 		return w.size(s, o, shape)
 	case grammar.OpBitcast:
 		from := w.shapes.OfValue(o.Operand(0)).Component()
+		for i := 0; shape.Component().Signed && !from.Signed && i < len(operand(0)); i++ {
+			operand(0)[i].ReadAsSigned()
+		}
 		return operand(0), from.Bits != 0 && from.Bits == shape.Component().Bits
 	case grammar.OpCompositeExtract:
 		if view.IsMatrix(o.Operand(0).Type()) {

@@ -86,6 +86,7 @@ func (inv *invariant) start(after *state, guards *Guard) *state {
 	w := inv.w
 	s := after.fork(0)
 	s.guards = guards
+	w.version++ // Any earlier trip may have written memory, even if none that was walked has.
 	inv.next = s.slots.share()
 	trips := w.Fresh(32, symbolic.Interval{High: math.MaxInt32}, 0, symbolic.Source{Kind: symbolic.Trips})
 	for _, slot := range slices.Sorted(maps.Keys(inv.guesses)) {

@@ -32,7 +32,7 @@ type Config struct {
 	SubgroupSize uint32
 	// AnySpecialization lets the constants that were not given have any value, and not just their defaults.
 	AnySpecialization bool
-	// Changes says what may be happening to the memory behind a read that is not declared read-only.
+	// Changes says what may be happening to the memory behind a read of anything but a read-only variable.
 	Changes func(read spirv.Inst, a memory.Access) Change
 	// Watcher, if set, is told which accesses no barrier separates. The walk
 	// then takes for granted that all invocations reach a barrier if any does.
@@ -147,7 +147,9 @@ func Walk(config Config) (*Result, *Failure) {
 	w.Work += int64(w.Program.Globals)
 	w.setGlobals(start)
 	w.assumeFacts()
-	w.function(config.Entry.Func, start, 0)
+	if returned := w.function(config.Entry.Func, start, 0); returned != nil {
+		w.ended = append(w.ended, returned)
+	}
 	w.merge(w.ended) // Those who ended early may still race with those who went on.
 	return w.Result, w.failure
 }

@@ -72,6 +72,9 @@ func (w *walker) remainingTrips(header cfg.BlockID, before, after *state) {
 			strays = append(strays, after.stray(again.apart())...)
 			settled = false
 		}
+		if again != nil && !after.blurred && (again.blurred || again.mask != after.mask) {
+			after.blurred, settled = true, false // Some may have left on an earlier trip.
+		}
 		if !settled {
 			again.drop()
 		}

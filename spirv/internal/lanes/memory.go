@@ -100,7 +100,7 @@ func (w *walker) touch(s *state, in spirv.Inst, modes memory.Mode, place *Access
 		if a.Mode.Is(memory.Write) {
 			w.version++
 		}
-		if a.Mode.Is(memory.Read) && !a.Mode.Is(memory.ReadOnly) {
+		if a.Mode.Is(memory.Read) && !a.Constant() {
 			c = max(c, w.Changes(in, a))
 		}
 		if w.Watcher != nil {
@@ -181,7 +181,8 @@ func (w *walker) texelAccess(s *state, in spirv.Inst, arg int) *Access {
 	image := in.Def(arg)
 	p := &Pointer{Variable: w.Program.Def(w.Memory.Variable(image))}
 	p.Steps = []Step{{memory.Step{Kind: memory.Descriptor}, w.scalar(s, image)}}
-	return &Access{Pointer: p, Texel: w.used(s, in.Def(arg+1))}
+	coordinates := w.used(s, in.Def(arg+1))
+	return &Access{Pointer: p, Texel: coordinates[:min(len(coordinates), view.Coordinates(image.Type()))]}
 }
 
 // matrixOperation walks an instruction on a cooperative matrix, or any other that is not modelled.

@@ -6,6 +6,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // Visibility is what the Vulkan memory model lets a barrier do for an access.
@@ -22,18 +23,30 @@ func VisibilityOf(p *program.Program, in spirv.Inst) Visibility {
 	if in.Op().Class() == grammar.ClassAtomic || !p.VulkanModel() {
 		return Visibility{Coherent: true, CoherentInSubgroup: true}
 	}
-	v := Visibility{Private: true}
-	for o := range in.Operands() {
-		switch o.Kind {
-		case grammar.KindMemoryAccess:
-			v.Private = v.Private && grammar.MemoryAccess(o.Word)&grammar.MemoryAccessNonPrivatePointer == 0
-		case grammar.KindImageOperands:
-			v.Private = grammar.ImageOperands(o.Word)&grammar.ImageOperandsNonPrivateTexel == 0
-		case grammar.KindIdScope:
-			scope, _ := syncrules.Value(in.Def(o.Arg))
-			v.CoherentInSubgroup = order.Includes(spirv.Scope(scope), spirv.Subgroup)
-			v.Coherent = order.Includes(spirv.Scope(scope), spirv.Workgroup)
+	// A copy within common memory has operands for each side, and is only as good as the worse.
+	sides := 1
+	isCopy := in.Op() == grammar.OpCopyMemory || in.Op() == grammar.OpCopyMemorySized
+	if isCopy && !SpaceOf(view.Copy(in).Target()).PerInvocation() && !SpaceOf(view.Copy(in).Source()).PerInvocation() {
+		sides = 2
+	}
+	var masks, shared, inSubgroup, inWorkgroup int
+	count := func(n *int, holds bool) {
+		if holds {
+			*n++
 		}
 	}
-	return v
+	for o := range in.Operands() {
+		count(&masks, o.Kind == grammar.KindMemoryAccess || o.Kind == grammar.KindImageOperands)
+		switch o.Kind {
+		case grammar.KindMemoryAccess:
+			count(&shared, grammar.MemoryAccess(o.Word)&grammar.MemoryAccessNonPrivatePointer != 0)
+		case grammar.KindImageOperands:
+			count(&shared, grammar.ImageOperands(o.Word)&grammar.ImageOperandsNonPrivateTexel != 0)
+		case grammar.KindIdScope:
+			scope, _ := syncrules.Value(in.Def(o.Arg))
+			count(&inSubgroup, order.Includes(spirv.Scope(scope), spirv.Subgroup))
+			count(&inWorkgroup, order.Includes(spirv.Scope(scope), spirv.Workgroup))
+		}
+	}
+	return Visibility{Private: shared < max(min(masks, sides), 1), Coherent: inWorkgroup >= sides, CoherentInSubgroup: inSubgroup >= sides}
 }

@@ -50,10 +50,12 @@ func remainder(x, y symbolic.Value) func(yield func(symbolic.Term) bool) {
 
 // reach returns what a symbol may add to an index. One that the shader has
 // computed, and that fills its type, may be a negative number that has wrapped.
+// So may a signed one, if some factor can make it fill the type.
 func reach(s *symbolic.Symbol) symbolic.Interval {
-	r := s.Range
-	if s.Source.Kind == symbolic.Opaque && s.Width > 1 && r.High > symbolic.Limits(s.Width, true).High {
-		r.Low = symbolic.Limits(s.Width, true).Low
+	r, limits := s.Range, symbolic.Limits(s.Width, true)
+	fills := s.Source.Kind == symbolic.Opaque && r.High > limits.High
+	if s.Width > 1 && (fills || s.Signed && r.High > 1<<15) {
+		r.Low = limits.Low
 	}
 	return r
 }

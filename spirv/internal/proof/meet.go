@@ -47,8 +47,13 @@ func (w *watcher) mayMeetBy(x, y *side, ordered *symbolic.Mask, cases int64) (me
 
 // sameOrigin reports whether two accesses are measured from the same place.
 func sameOrigin(x, y *side) bool {
-	return x.levels != nil && y.levels != nil && x.object == y.object && !x.object.any() &&
-		x.offset.Defined() == y.offset.Defined()
+	if x.levels == nil || y.levels == nil || x.object != y.object || x.object.any() {
+		return false
+	}
+	// Two elements of an aliased array of bindings may overlap in any way.
+	descriptor := x.levels[0].index
+	oneBinding := !x.object.aliased || descriptor == y.levels[0].index && descriptor.Spread() == 0
+	return oneBinding && x.offset.Defined() == y.offset.Defined()
 }
 
 func (w *watcher) scalarsMeet(x, y *side, ordered *symbolic.Mask) (met [2]int, may bool) {

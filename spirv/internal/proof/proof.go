@@ -22,6 +22,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
 // Pair is two instructions, the lower first. They may be the same.
@@ -260,9 +261,15 @@ func (w *watcher) separate(key separation) {
 	w.separated[key] = true
 }
 
-// isAtomic goes by the instruction, since the mode of one that is not understood has every bit.
+// isAtomic reports whether an access is so for the whole workgroup. It goes by
+// the instruction, since the mode of one that is not understood has every bit.
 func (w *watcher) isAtomic(a *lanes.Access) bool {
-	return w.Shader.Program.Inst(a.At).Op().Class() == grammar.ClassAtomic
+	in := w.Shader.Program.Inst(a.At)
+	if in.Op().Class() != grammar.ClassAtomic {
+		return false
+	}
+	scope := w.Shader.Pipeline.Constants.Of(view.Atomic(in).Scope())
+	return scope.Unknown == 0 && order.Includes(spirv.Scope(scope.Bits), spirv.Workgroup)
 }
 
 func (w *watcher) addSample(x, y *side, met [2]int, via *lanes.Detour) *Open {

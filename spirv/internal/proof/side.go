@@ -42,32 +42,35 @@ func (w *watcher) side(a *lanes.Access) *side {
 	if p.Variable.Exists() && s.object.variable == 0 && !s.object.addressed { // Each call says which.
 		s.object.variable = w.Shader.Memory.Object(p.Variable.Result())
 	}
+	w.place(s)
+	return s
+}
+
+const sideWork = 256
+
+// place works out a side's address from its pointer and its texel.
+func (w *watcher) place(s *side) {
+	p := s.Pointer
 	if p.Lost {
-		return s
+		return
 	}
 	s.levels = []level{{index: w.Index(p.Descriptor())}}
-	for _, coordinate := range a.Texel {
+	for _, coordinate := range s.Texel {
 		s.levels = append(s.levels, level{index: w.Index(coordinate)})
 		w.dropNegative(s, coordinate)
 	}
 	if p.Shape == nil {
-		return s
+		return
 	}
 	s.offset, s.size = lanes.Offset(w.Algebra, p.Steps), max(p.Shape.Bytes, 1)
 	if p.Base.Defined() {
 		s.offset = w.Add(s.offset, p.Base)
 	}
 	moves := func(step lanes.Step) bool { return step.Kind == memory.Sibling }
-	if a.Matrix == nil && !p.Base.Defined() && !slices.ContainsFunc(p.Steps, moves) {
-		w.addLevels(s)
+	if s.Matrix != nil || p.Base.Defined() || slices.ContainsFunc(p.Steps, moves) {
+		return
 	}
-	return s
-}
-
-const sideWork = 256
-
-func (w *watcher) addLevels(s *side) {
-	for _, step := range s.Pointer.Steps {
+	for _, step := range p.Steps {
 		if step.Kind != memory.Descriptor {
 			s.levels = append(s.levels, level{w.Index(step.Value), step.Into})
 		}
@@ -120,7 +123,7 @@ func (s *side) overruns() bool {
 func (w *watcher) under(s *side, substitution *symbolic.Substitution) *side {
 	w.Work += sideWork
 	other := *s
-	other.guards, other.levels = nil, slices.Clone(s.levels)
+	other.guards = nil
 	for _, guard := range s.guards {
 		guard = substitution.In(guard)
 		_, no := w.Decided(guard)
@@ -132,12 +135,17 @@ func (w *watcher) under(s *side, substitution *symbolic.Substitution) *side {
 			other.guards = append(other.guards, guard)
 		}
 	}
-	if s.offset.Defined() {
-		other.offset = substitution.In(s.offset)
+	// The indexes are replaced at their own width, where a negative one still shows as such.
+	access, pointer := *s.Access, *s.Pointer
+	access.Pointer, access.Texel, pointer.Steps = &pointer, slices.Clone(s.Texel), slices.Clone(pointer.Steps)
+	for i, step := range pointer.Steps {
+		pointer.Steps[i].Value = substitution.In(step.Value)
 	}
-	for i, l := range s.levels {
-		other.levels[i].index = substitution.In(l.index)
+	for i, coordinate := range access.Texel {
+		access.Texel[i] = substitution.In(coordinate)
 	}
-	w.dropBeyond(&other)
+	pointer.Base = substitution.In(pointer.Base)
+	other.Access = &access
+	w.place(&other)
 	return &other
 }

@@ -86,6 +86,7 @@ func (a *Algebra) symbol(op Op, width uint8, within Interval, args ...Value) Val
 		s := &Symbol{id: a.newID(), Range: within, Width: width, Op: op, Args: slices.Clone(args)}
 		for _, arg := range args {
 			s.Spread |= arg.Spread()
+			s.Signed = s.Signed || op.Code != grammar.OpLoad && arg.comesOfSigned()
 		}
 		v = a.Of(s)
 		a.computed[key] = v

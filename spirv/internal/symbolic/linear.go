@@ -247,9 +247,30 @@ func (v Value) plain(signed bool) bool {
 		if abs(clamp(term.Factor)) > maxPlainFactor || !signed && (term.Factor < 0 || term.Range.Low < 0) {
 			return false
 		}
+		if signed && term.scaledIntoSign(v.Width) {
+			return false
+		}
 		open = open || term.Range.High >= unbounded
 	}
 	return open && (signed || v.sum().Low >= 0)
+}
+
+// scaledIntoSign reports whether a term may be a negative number that was rounded, as by x & ~3.
+func (t Term) scaledIntoSign(width uint8) bool {
+	limits := Limits(width, true)
+	return t.Signed && t.Range.Low >= 0 && t.Range.Within(limits) && !t.Range.Times(Point(t.Factor)).Within(limits)
+}
+
+func (v Value) comesOfSigned() bool {
+	signed := func(t Term) bool { return t.Signed || t.Range.Low < 0 || t.Factor < 0 }
+	return v.Width > 1 && v.form != nil && (v.sum().Low < 0 || slices.ContainsFunc(v.form.Terms, signed))
+}
+
+// ReadAsSigned notes that the shader takes a value for a signed one. Ids and counts are too small to care.
+func (v Value) ReadAsSigned() {
+	for _, term := range v.Terms() {
+		term.Signed = term.Signed || term.Source.Kind <= Input
+	}
 }
 
 // widenSum reads each part of a plain sum by itself.
@@ -290,7 +311,10 @@ func (a *Algebra) Exact(v Value, signed bool) Value { return a.exact(v, signed) 
 // Index returns an index as a 64-bit sum. Since it is in bounds, it did not go
 // below zero, so a difference is taken as it stands too.
 func (a *Algebra) Index(v Value) Value {
-	large := func(term Term) bool { return abs(clamp(term.Factor)) > maxPlainFactor }
+	large := func(term Term) bool {
+		cut := term.Width > v.Width && !term.Range.Within(Limits(v.Width, term.Range.Low < 0))
+		return cut || abs(clamp(term.Factor)) > maxPlainFactor
+	}
 	if v.Known() || v.Width < 32 || slices.ContainsFunc(v.form.Terms, large) ||
 		!v.KnownPart().sum().Within(Interval{-maxPlainConstant, maxPlainConstant}) {
 		return a.exact(v, true)

@@ -80,6 +80,9 @@ type Symbol struct {
 	Source Source
 	// FromBuffer is set for an integer that is read from memory which the application has filled.
 	FromBuffer bool
+	// Signed is set if it comes of a number that may be negative, or the shader has
+	// read it as one. Whatever its Range, it may then be that number's upper bits.
+	Signed bool
 	// yes and no hold the lanes in which a boolean is known after all.
 	yes, no *Mask
 }

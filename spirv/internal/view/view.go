@@ -198,3 +198,22 @@ func ExtendedName(in spirv.Inst) string {
 	ext, _ := in.ExtSet().Instruction(in.Arg(3))
 	return ext.Name
 }
+
+// Coordinates returns how many name a texel of an image type, or of one that is pointed to. Any more are ignored.
+func Coordinates(image spirv.Inst) int {
+	const pointeeArg, dimArg, arrayedArg, most = 2, 2, 4, 3
+	if image.Op() == grammar.OpTypePointer {
+		image = image.Def(pointeeArg)
+	}
+	if image.Op() != grammar.OpTypeImage {
+		return most
+	}
+	layer := int(min(image.Arg(arrayedArg), 1))
+	switch image.Op().Operands()[dimArg].Kind.Format(image.Arg(dimArg)) {
+	case "1D", "Buffer":
+		return 1 + layer
+	case "2D", "Rect":
+		return 2 + layer
+	}
+	return most
+}

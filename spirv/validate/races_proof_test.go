@@ -1,0 +1,75 @@
+package validate_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+)
+
+const wide = "shared uint a[256], s; --- "
+
+// In each of these the bad one races for some inputs, and the good one is proved.
+var proofPairs = []racePair{
+	{name: "halving", source: "a[t] = t; barrier(); for (uint s = n; s > 0; s >>= 1) { if (t <«=¦» s) a[t] += a[t + s]; barrier(); } sink[t] = a[0];"},
+	{name: "two buffers by turns", source: "shared uint a[2][64]; --- for (uint k = 0; k < n; k++) { a[k «/¦%» 2][t] = k; barrier(); sink[t] = a[k «/¦%» 2][t ^ 1]; }"},
+	{name: "a loop that may not run", source: "a[t] = t; for (uint k = 0; k <«¦=» n; k++) barrier(); sink[t] = a[t ^ 1];"},
+	{name: "a rounded negative", source: wide + "a[t] = 1; sink[t] = a[64 + t + «(int(n) & ~3)¦(n & 60)»];"},
+	{name: "a rounded negative in a guard", source: "a[t] = 1; if ((int(n) & «~3¦0xffc») + int(t) < 0) sink[t] = a[t ^ 1];"},
+	{name: "an unsigned read as signed", source: wide + "a[t] = 1; int d = int(n«¦ % 64»); if (d < 0 && d > -64) sink[t] = a[64 + int(t) + d];"},
+	{name: "a negative case", source: wide + "a[t + 8] = 1; sink[t] = a[int(t) + 8 + («-1¦64» << (n & 1))];"},
+	{name: "the low half", source: `#extension GL_ARB_gpu_shader_int64 : require
+		layout(binding = 4) uniform U { uint64_t key; };` + wide + "a[t] = 1; if (key >> 32 != 0) sink[t] = a[t + «uint(key)¦64 + uint(key) % 64»];"},
+	{name: "written on a later trip", source: wide + `if (t == 0) s = 0; barrier(); uint first = s; bool changed = false;
+		for (uint k = 0; k < n; k++) { if (s != first) changed = true; if (k > 0) { barrier(); if (t == 0) s = k; barrier(); } }
+		if (changed) a[«0¦t»] = t; barrier(); sink[t] = a[0];`},
+	{name: "elected after a break", source: `if (t == 2) sink[0] = a[1];
+		for (uint k = 0; k < n; k++) { if (subgroupElect()) a[t] = k; «if (k == 20) { if (t == 0) break; }¦» }`},
+	{name: "a subgroup's memory scope", source: "layout(local_size_x = 32) in; --- a[t] = t; SYNC(Workgroup, «Subgroup¦Workgroup», Shared, 0); sink[t] = a[31 - t];"},
+	{name: "a read-only view of an address", source: `#extension GL_EXT_buffer_reference : require
+		layout(buffer_reference) buffer W { uint v; }; layout(buffer_reference) readonly buffer R { uint v; };
+		layout(binding = 4) uniform U { W w; };
+		#define BOTH controlBarrier(2, 2, 320, 8)
+		--- uint x = R(w).v; BOTH; «if (t == 0) w.v = x + 1;¦» BOTH; if (R(w).v != x) a[0] = t; BOTH; sink[t] = a[0];`},
+	{name: "an atomic's scope", source: useVulkanModel + "--- atomicAdd(flag, 1, gl_Scope«Subgroup¦Workgroup», 0, 0);"},
+	{name: "an instruction that is not modelled", source: `#extension GL_ARM_tensors : require
+		layout(binding = 4) uniform tensorARM<uint, 1> tensor; --- «tensorWriteARM(tensor, uint[](0u), t)¦sink[t] = t»;`},
+	{name: "aliased descriptors", source: `#extension GL_EXT_spirv_intrinsics : require
+		layout(binding = 4) «spirv_decorate(20)¦» buffer B { uint x; } b[2]; --- if (t == 0) b[0].x = 1; if (t == 1) b[1].x = 2;`},
+}
+
+func allProved(t *testing.T, module []byte) bool {
+	t.Helper()
+	m, err := spirv.Decode(module)
+	if err != nil {
+		t.Fatal(err)
+	}
+	verdicts := barrier.Analyze(m, spirv.Env{}).Races()
+	return verdicts.Shared == barrier.RacesProved && verdicts.Buffers == barrier.RacesProved
+}
+
+func TestOnlyTheGoodTwinIsProved(t *testing.T) {
+	for _, pair := range proofPairs {
+		t.Run(pair.name, func(t *testing.T) {
+			t.Parallel()
+			for side, want := range map[string]bool{"bad": false, "good": true} {
+				for build, module := range plainAndOptimised(t, pair.compile(t, side)) {
+					if got := allProved(t, module); got != want {
+						t.Errorf("%s, %s: proved is %v", side, build, got)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestSpareCoordinateTellsNobodyApart(t *testing.T) {
+	layers := racePair{source: "layout(binding = 4, rgba8ui) uniform uimage2DArray layers; --- imageStore(layers, ivec3(0, 0, t), uvec4(t));"}
+	arrayed := layers.compile(t, "")
+	flat := strings.Replace(judge.Disassemble(t, arrayed), " 2D 0 1 0 2 ", " 2D 0 0 0 2 ", 1)
+	if !allProved(t, arrayed) || allProved(t, judge.Assemble(t, flat, "spv1.5")) {
+		t.Error("want only the array of images proved")
+	}
+}
