@@ -75,6 +75,36 @@ func TestPruneKeepsDivergentBarriers(t *testing.T) {
 	})
 }
 
+func TestOneAddressMayGiveManyValues(t *testing.T) {
+	// Not compile's shader: an address may alias its Coherent buffer, and then no read is proved uniform.
+	shader := func(body, cell string) []byte {
+		return judge.Compile(t, "comp", `#version 450
+			#extension GL_EXT_buffer_reference : require
+			layout(local_size_x = 64) in;
+			layout(buffer_reference) readonly buffer Row { uint cells[]; };
+			layout(push_constant) uniform Push { Row row; };
+			shared uint a[64], b[64];
+			#define t gl_LocalInvocationIndex
+			void main() { if (row.cells[`+cell+"] > 0u)"+body+"}")
+	}
+	const arms = "{ a[t] = 1u; barrier(); } else { barrier(); b[t] = a[t ^ 1u]; }"
+	expect(t, shader(arms, "t"), rewrite.Options{Prune: true}, "2/2/264 2/2/264", "")
+	expect(t, shader(arms, "t / 64u"), rewrite.Options{Prune: true}, "", "")
+
+	const fenced = "{ a[t] = 1u; memoryBarrierShared(); }"
+	expect(t, shader(fenced, "t"), rewrite.Options{Promote: true}, "1/264", "only some")
+	expect(t, shader(fenced, "t / 64u"), rewrite.Options{Promote: true}, "2/2/264", "")
+}
+
+func TestUnsetBoundBlocksPromotion(t *testing.T) {
+	const loop = "uint trips; if (t < %s) trips = n;" +
+		"for (uint i = 0u; i < trips; i++) { a[t] = 1u; memoryBarrierShared(); }"
+	expectAll(t, rewrite.Options{Promote: true}, []example{
+		{"one sets it", legacy, fmt.Sprintf(loop, "1u"), "1/264", "only some"},
+		{"all set it", legacy, fmt.Sprintf(loop, "64u"), "2/2/264", ""},
+	})
+}
+
 func TestPruneKeepsHandOffsBetweenStages(t *testing.T) {
 	const buffer = "layout(binding = 0) coherent buffer Data { uint data; };"
 	for _, c := range []struct{ stage, source, want string }{
