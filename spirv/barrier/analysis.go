@@ -61,24 +61,23 @@ func (a *Analysis) Count() int { return len(a.facts().Program().Barriers) }
 func (a *Analysis) Barriers() iter.Seq[Barrier] {
 	return func(yield func(Barrier) bool) {
 		describe := a.describer()
-		for _, site := range a.facts().Program().Barriers {
-			if !yield(describe(site)) {
+		sites := a.facts().Program().Barriers
+		for i, s := range a.facts().Syncs() {
+			if !yield(describe(sites[i], s)) {
 				return
 			}
 		}
 	}
 }
 
-func (a *Analysis) describer() func(program.Site) Barrier {
+func (a *Analysis) describer() func(program.Site, order.Sync) Barrier {
 	p := a.facts().Program()
 	dialect := plan.DialectOf(p)
-	return func(site program.Site) Barrier {
-		in := p.Inst(site.At)
-		s := order.Read(in)
+	return func(site program.Site, s order.Sync) Barrier {
 		return Barrier{
 			Sync:     syncOf(s),
 			Form:     Form(dialect.Form(s)),
-			Offset:   in.Offset(),
+			Offset:   p.Inst(site.At).Offset(),
 			Function: p.FuncName(site.Func),
 			Stages:   p.Stages(site.Func),
 		}

@@ -106,7 +106,7 @@ func (p *Plan) Outcomes() iter.Seq[Outcome] {
 	return func(yield func(Outcome) bool) {
 		describe := (*Analysis)(p.plan().Facts()).describer()
 		for o := range p.plan().Outcomes() {
-			if !yield(Outcome{describe(o.Site), syncOf(o.After), o.Removed, (*Refusal)(o.Refusal)}) {
+			if !yield(Outcome{describe(o.Site, o.Before), syncOf(o.After), o.Removed, (*Refusal)(o.Refusal)}) {
 				return
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
 )
@@ -13,11 +14,16 @@ func barrierStage(c *checker) {
 	if c.opts.Profile == barrier.Native {
 		return
 	}
+	prog, profile := c.facts.Program(), plan.Profile(c.opts.Profile)
 	reported := c.faulty(true)
-	for b := range c.analysis.Barriers() {
-		stage, excluded := c.opts.Profile.Excludes(b)
-		if excluded && !reported[b.Offset] && !c.report(b.Offset, Finding{Message: fmt.Sprintf(
-			"%s is reached from a %v shader; the %v profile has barriers only in compute shaders", describe(b.Sync), stage, c.opts.Profile)}) {
+	for i, site := range prog.Barriers {
+		stage, excluded := profile.Excludes(prog.Stages(site.Func))
+		if !excluded || reported[site.At] {
+			continue
+		}
+		const format = "%s is reached from a %v shader; the %v profile has barriers only in compute shaders"
+		message := fmt.Sprintf(format, describe(c.facts.Syncs()[i]), stage, profile)
+		if !c.report(c.offset(site.At), Finding{Message: message}) {
 			return
 		}
 	}
@@ -27,27 +33,26 @@ func barrierForm(c *checker) {
 	if c.opts.Profile == barrier.Native {
 		return
 	}
+	prog, profile := c.facts.Program(), plan.Profile(c.opts.Profile)
+	dialect := plan.DialectOf(prog)
 	illegal := c.faulty(false) // barrier-operands has those
-	outside := func(b barrier.Barrier) bool { return !c.opts.Profile.Allows(b) && !illegal[b.Offset] }
-	conforms := true
-	for b := range c.analysis.Barriers() {
-		conforms = conforms && !outside(b)
-	}
-	if conforms {
-		return
-	}
-	broken := c.analysis.Broken() != nil
-	p := c.plan(c.opts.Profile, false)
-	for b := range c.analysis.Barriers() {
-		if !outside(b) {
+	// Only a module with a finding pays for the plan.
+	var p *plan.Plan
+	var broken bool
+	for i, s := range c.facts.Syncs() {
+		at := prog.Barriers[i].At
+		if profile.Allows(s, dialect.Form(s)) || illegal[at] {
 			continue
+		}
+		if p == nil {
+			p, broken = c.plan(c.opts.Profile, false), c.analysis.Broken() != nil
 		}
 		cure := cannotChange + "the module is structurally broken"
 		if !broken {
-			cure = remedy(p, p.Outcome(c.facts.Module().At(b.Offset).Index()))
+			cure = remedy(p, p.Outcome(at))
 		}
-		message := fmt.Sprintf("%s is outside the %v profile; %s", describe(b.Sync), c.opts.Profile, cure)
-		if !c.report(b.Offset, Finding{Message: message}) {
+		message := fmt.Sprintf("%s is outside the %v profile; %s", describe(s), profile, cure)
+		if !c.report(c.offset(at), Finding{Message: message}) {
 			return
 		}
 	}
@@ -76,15 +81,15 @@ func (c *checker) repairs() map[int]string {
 	return help
 }
 
-// faulty returns the offsets at which the environment objects to the stage, or to the operands.
-func (c *checker) faulty(stage bool) map[int]bool {
-	offsets := map[int]bool{}
+// faulty returns the instructions at which the environment objects to the stage, or to the operands.
+func (c *checker) faulty(stage bool) map[spirv.Index]bool {
+	found := map[spirv.Index]bool{}
 	for _, fault := range c.facts.SyncFaults() {
 		if fault.Stage == stage {
-			offsets[c.facts.Module().Inst(fault.At).Offset()] = true
+			found[fault.At] = true
 		}
 	}
-	return offsets
+	return found
 }
 
 const cannotChange = "rewrite cannot change that: "

@@ -39,7 +39,7 @@ func singleInvocation(c *checker) {
 func (c *checker) divergenceIn(wider *facts.Cache) (at spirv.Index, f Finding, found bool) {
 	result := wider.Divergence()
 	for i, at := range result.Sites {
-		if result.Verdict(at) != uniform.Divergent {
+		if result.VerdictOfSite(i) != uniform.Divergent {
 			continue
 		}
 		trail := result.Trail(i)

@@ -62,8 +62,10 @@ func (c *checker) reportVerdicts(want uniform.Verdict, format string) {
 	}
 	result := c.facts.Divergence()
 	for i, at := range result.Sites {
-		_, splitLater := c.ran().Divergences[at]
-		if result.Verdict(at) != want || result.Doubted[at] && splitLater {
+		if result.VerdictOfSite(i) != want {
+			continue
+		}
+		if _, splitLater := c.ran().Divergences[at]; splitLater && result.Doubted[at] {
 			continue
 		}
 		trail := result.Trail(i)

@@ -36,6 +36,14 @@ func (r *Result) Verdict(at spirv.Index) uniform.Verdict {
 	return r.At(at)
 }
 
+// VerdictOfSite is [Result.Verdict] for Sites[i], without the search.
+func (r *Result) VerdictOfSite(i int) uniform.Verdict {
+	if r.Doubted[r.Sites[i]] {
+		return uniform.Unproven
+	}
+	return r.Verdicts[i]
+}
+
 const (
 	// runSteps is the most that one run takes. A module gets twice that, less what
 	// the proof took: about 40 ms in all.

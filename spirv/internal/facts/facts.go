@@ -47,6 +47,7 @@ type common struct {
 	source     *source.Map
 	broken     *structure.Problem
 	problems   *[]structure.Problem
+	syncs      []order.Sync
 	syncFaults *[]syncrules.Fault
 	// latest is the cache for the settings that were last asked for.
 	latest *Cache
@@ -126,10 +127,26 @@ func (c *Cache) Source() *source.Map {
 	return c.source
 }
 
+// Syncs returns the operands of each of [program.Program.Barriers]. Do not modify the slice.
+func (c *Cache) Syncs() []order.Sync {
+	if c.syncs == nil {
+		p := c.Program()
+		c.syncs = make([]order.Sync, len(p.Barriers))
+		for i, site := range p.Barriers {
+			c.syncs[i] = order.Read(p.Inst(site.At))
+		}
+	}
+	return c.syncs
+}
+
 // SyncFaults returns the scopes and semantics that the environment forbids, in module order.
 func (c *Cache) SyncFaults() []syncrules.Fault {
 	if c.syncFaults == nil {
-		c.syncFaults = new(syncrules.New(c.Program(), c.env).Module())
+		syncs := c.Syncs()
+		operands := func(i int) (spirv.Scope, spirv.Scope, spirv.Semantics, bool) {
+			return syncs[i].Execution, syncs[i].Memory, syncs[i].Semantics, syncs[i].Unknown == 0
+		}
+		c.syncFaults = new(syncrules.New(c.Program(), c.env).Module(operands))
 	}
 	return *c.syncFaults
 }

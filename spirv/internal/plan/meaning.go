@@ -13,10 +13,17 @@ import (
 
 // violations returns the environment's objections to s in the place of d.
 func (p *Plan) violations(d *draft, s order.Sync) []syncrules.Violation {
+	if s == d.written && len(p.facts.SyncFaults()) == 0 || d.hasLegal && s == d.legal {
+		return nil
+	}
 	if s.Unknown != 0 {
 		return p.rules.Instruction(p.program.Inst(d.At), d.Func)
 	}
-	return p.rules.Barrier(s.Op(), d.Func, s.Execution, s.Memory, s.Semantics)
+	found := p.rules.Barrier(s.Op(), d.Func, s.Execution, s.Memory, s.Semantics)
+	if len(found) == 0 {
+		d.legal, d.hasLegal = s, true
+	}
+	return found
 }
 
 // allows reports whether the profile has s.
@@ -31,7 +38,6 @@ func (p *Plan) excludes(d *draft) (grammar.ExecutionModel, bool) {
 func (p *Plan) understood(s order.Sync) error {
 	bits := s.Semantics
 	stray := bits &^ (bits.Order() | bits.Classes() | order.IgnoredBits | p.dialect.extra)
-	hasCounters := p.facts.Env().OpenGL() || p.program.Has(grammar.CapabilityAtomicStorage)
 	switch {
 	case s.Unknown != 0:
 		return errors.New("an operand is not a plain constant, so what the barrier orders is not known")
@@ -39,7 +45,7 @@ func (p *Plan) understood(s order.Sync) error {
 		return errors.New("it has OpenCL's meaning, and the rewrites are sound only for Vulkan's")
 	case stray != 0:
 		return fmt.Errorf("the semantics %v have no meaning for a barrier in this module", stray)
-	case bits&spirv.AtomicCounterMemory != 0 && hasCounters:
+	case bits&spirv.AtomicCounterMemory != 0 && p.hasCounters:
 		return errors.New("it orders OpenGL's atomic counters, which Vulkan's barriers do not")
 	case s.Fence && bits&spirv.CrossWorkgroupMemory != 0 && bits.Classes() == 0:
 		return errors.New("its only class is CrossWorkgroupMemory, which Vulkan ignores " +

@@ -23,6 +23,8 @@ type Plan struct {
 	profile Profile
 	dialect Dialect
 	openCL  bool
+	// hasCounters is set if AtomicCounterMemory means something.
+	hasCounters bool
 	// weakens is set if Conform is going to narrow every memory scope to Workgroup.
 	weakens bool
 	drafts  []draft // in module order
@@ -40,8 +42,12 @@ type Plan struct {
 type draft struct {
 	program.Site
 	order.Sync
-	removed bool
-	into    spirv.Index // the barrier that a fence was fused into, or 0
+	written order.Sync // as the module has it
+	// legal is what was last found legal in this place, since each pass of each round asks again.
+	legal    order.Sync
+	hasLegal bool
+	removed  bool
+	into     spirv.Index // the barrier that a fence was fused into, or 0
 }
 
 // Decision is one pass's change to one instruction.
@@ -74,19 +80,20 @@ type Refusal struct {
 func New(c *facts.Cache, profile Profile, record func(*program.Program, Decision)) *Plan {
 	prog := c.Program()
 	p := &Plan{
-		facts:    c,
-		program:  prog,
-		rules:    syncrules.New(prog, c.Env()),
-		profile:  profile,
-		dialect:  DialectOf(prog),
-		openCL:   prog.Has(grammar.CapabilityKernel) || c.Env().OpenCL(),
-		drafts:   make([]draft, len(prog.Barriers)),
-		record:   record,
-		refusals: map[spirv.Index]*Refusal{},
-		unfused:  map[spirv.Index]error{},
+		facts:       c,
+		program:     prog,
+		rules:       syncrules.New(prog, c.Env()),
+		profile:     profile,
+		dialect:     DialectOf(prog),
+		openCL:      prog.Has(grammar.CapabilityKernel) || c.Env().OpenCL(),
+		hasCounters: prog.Has(grammar.CapabilityAtomicStorage) || c.Env().OpenGL(),
+		drafts:      make([]draft, len(prog.Barriers)),
+		record:      record,
+		refusals:    map[spirv.Index]*Refusal{},
+		unfused:     map[spirv.Index]error{},
 	}
-	for i, site := range prog.Barriers {
-		p.drafts[i] = draft{Site: site, Sync: order.Read(prog.Inst(site.At))}
+	for i, s := range c.Syncs() {
+		p.drafts[i] = draft{Site: prog.Barriers[i], Sync: s, written: s}
 	}
 	return p
 }
@@ -111,7 +118,7 @@ func (p *Plan) Outcome(at spirv.Index) Outcome { return p.outcome(p.draftAt(at))
 func (p *Plan) outcome(d *draft) Outcome {
 	return Outcome{
 		Site:      d.Site,
-		Before:    order.Read(p.program.Inst(d.At)),
+		Before:    d.written,
 		After:     d.Sync,
 		Removed:   d.removed,
 		FusedInto: d.into,

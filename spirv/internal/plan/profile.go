@@ -111,12 +111,17 @@ func (d Dialect) storageScope(s order.Sync) spirv.Scope {
 // Form returns the one that a barrier is, if any.
 func (d Dialect) Form(s order.Sync) Form {
 	s.Semantics &^= d.extra
-	for f := WorkgroupForm; f <= StorageWorkgroupForm; f++ {
-		if s == f.Sync(d.storageScope(s)) {
-			return f
-		}
+	f := NoForm
+	if s.Semantics&spirv.WorkgroupMemory != 0 {
+		f |= WorkgroupForm
 	}
-	return NoForm
+	if s.Semantics&spirv.UniformMemory != 0 {
+		f |= StorageForm
+	}
+	if s != f.Sync(d.storageScope(s)) {
+		return NoForm
+	}
+	return f
 }
 
 // weakestCover returns the weakest form that covers s.

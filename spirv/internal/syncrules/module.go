@@ -15,8 +15,24 @@ type Fault struct {
 // maxFaults bounds the faults of either sort, by Stage, that a module gets.
 const maxFaults = 2000
 
+// Operands gives the values of a barrier, by its place in [program.Program.Barriers].
+// known is false unless all are plain constants.
+type Operands func(barrier int) (execution, memory spirv.Scope, semantics spirv.Semantics, known bool)
+
 // Module checks every instruction that has a scope or semantics, in order.
-func (c *Checker) Module() []Fault {
+func (c *Checker) Module(operands Operands) []Fault {
+	next := 0 // the first barrier that has not been passed
+	check := func(in spirv.Inst, f program.FuncID) []Violation {
+		if op := in.Op(); op == grammar.OpControlBarrier || op == grammar.OpMemoryBarrier {
+			for c.p.Barriers[next].At < in.Index() {
+				next++
+			}
+			if execution, memory, semantics, known := operands(next); known {
+				return c.Barrier(op, f, execution, memory, semantics)
+			}
+		}
+		return c.Instruction(in, f)
+	}
 	var faults []Fault
 	count := map[bool]int{}
 	for f, function := range c.p.Functions {
@@ -24,7 +40,7 @@ func (c *Checker) Module() []Fault {
 			if !concerns(in) {
 				continue
 			}
-			for _, v := range c.Instruction(in, program.FuncID(f)) {
+			for _, v := range check(in, program.FuncID(f)) {
 				count[v.Stage]++
 				if count[v.Stage] <= maxFaults {
 					faults = append(faults, Fault{in.Index(), v})

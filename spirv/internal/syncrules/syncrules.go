@@ -110,8 +110,14 @@ func (c *Checker) split() bool {
 // Value returns the value of a scope or semantics operand, if it is a plain
 // 32-bit constant.
 func Value(def spirv.Inst) (uint32, bool) {
-	value, ok := def.Uint()
-	return uint32(value), ok && isInt32(def.Def(0))
+	if op := def.Op(); op != grammar.OpConstant && op != grammar.OpConstantNull {
+		return 0, false
+	}
+	if !isInt32(def.Def(0)) {
+		value, _ := def.Uint()
+		return uint32(value), false
+	}
+	return def.Arg(2), true
 }
 
 func isInt32(typ spirv.Inst) bool { return typ.Op() == grammar.OpTypeInt && typ.Arg(1) == 32 }
