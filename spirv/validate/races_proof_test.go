@@ -1,6 +1,7 @@
 package validate_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -71,5 +72,20 @@ func TestSpareCoordinateTellsNobodyApart(t *testing.T) {
 	flat := strings.Replace(judge.Disassemble(t, arrayed), " 2D 0 1 0 2 ", " 2D 0 0 0 2 ", 1)
 	if !allProved(t, arrayed) || allProved(t, judge.Assemble(t, flat, "spv1.5")) {
 		t.Error("want only the array of images proved")
+	}
+}
+
+func TestSuggestedFactsSettleTheNote(t *testing.T) {
+	for _, name := range []string{"copy-within", "interleaved", "planes", "rows"} {
+		for build, module := range plainAndOptimised(t, judge.Fixture(t, "races/"+name+".comp")) {
+			var flags []string
+			help := summary(raceFindings(t, module))
+			for _, fact := range regexp.MustCompile(`--assume '(.*?)'`).FindAllStringSubmatch(help, -1) {
+				flags = append(flags, "--assume="+fact[1])
+			}
+			if left := raceFindings(t, module, flags...); flags == nil || len(left) > 0 {
+				t.Errorf("%s, %s: %sleaves %s", name, build, help, summary(left))
+			}
+		}
 	}
 }

@@ -68,7 +68,7 @@ func toSettle(u races.Unproven) string {
 		}
 		help := "if the host sees to it, say " + strings.Join(flags, " ")
 		if u.Settled < u.Pairs {
-			help += fmt.Sprintf(", which settles %d of the pairs", u.Settled)
+			help += ", though that does not settle all of it"
 		}
 		return help
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/lanes"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
 )
@@ -58,12 +59,26 @@ func (w *watcher) describe(open *Open, x, y *side) {
 	if open.Inputs == nil || !x.offset.Defined() || x.Matrix != nil || y.Matrix != nil {
 		return
 	}
-	fact := w.factFor(x, y)
-	if joined, same := open.Fact.Join(fact); same {
+	fact, anyTrip := w.factFor(x, y), countsTrips(x.Access) && countsTrips(y.Access)
+	switch joined, same := open.Fact.Join(fact); {
+	case same:
 		open.Fact = joined
-	} else if len(open.Samples) == 1 {
-		open.Fact = fact
+	case len(open.Samples) == 1, anyTrip && !open.anyTrip && fact != Fact{}:
+		open.Fact, open.Partly = fact, false
+	case !open.anyTrip:
+		open.Partly = true
 	}
+	open.anyTrip = open.anyTrip || anyTrip
+}
+
+// mayRefine reports whether a pair's fact has come of a loop's first trips, and two accesses stand for all.
+func mayRefine(open *Open, a, b *lanes.Access) bool {
+	return open.Fact != Fact{} && !open.anyTrip && countsTrips(a) && countsTrips(b)
+}
+
+func countsTrips(a *lanes.Access) bool {
+	isTrips := func(term symbolic.Term) bool { return term.Source.Kind == symbolic.Trips }
+	return slices.ContainsFunc(a.Pointer.Steps, func(step lanes.Step) bool { return slices.ContainsFunc(step.Value.Terms(), isTrips) })
 }
 
 // factFor returns one that would keep two accesses apart: that a stride is at

@@ -94,9 +94,13 @@ type Open struct {
 	OnData bool
 	// Overruns is set if it is a single write that some lane makes beyond its array.
 	Overruns bool
-	// Fact, unless it says nothing, would keep the two apart.
+	// Fact, unless it says nothing, would keep the two apart. If Partly is set, that is only some of the time.
 	Fact    Fact
+	Partly  bool
 	Samples []Sample
+
+	// anyTrip is set once a meeting has been looked at that stands for every trip of a loop.
+	anyTrip bool
 }
 
 // Sample is one place in the walk at which an open pair may meet.
@@ -227,7 +231,7 @@ func (w *watcher) Meet(pair lanes.Pair) {
 	switch open := w.open[key.Pair]; {
 	case w.isAtomic(a) && w.isAtomic(b), len(w.open) > maxOpen, w.separated[key]:
 		return
-	case pair.Barrier == 0 && open != nil && len(open.Samples) >= MaxSamples:
+	case pair.Barrier == 0 && open != nil && len(open.Samples) >= MaxSamples && !mayRefine(open, a, b):
 		return
 	}
 	x, y := w.side(a), w.side(b)

@@ -243,7 +243,9 @@ func (u *Unproven) include(open *proof.Open, reached bool) {
 	if open.Fact == (proof.Fact{}) {
 		return
 	}
-	u.Settled++
+	if !open.Partly {
+		u.Settled++
+	}
 	for i, fact := range u.Facts {
 		if joined, same := fact.Join(open.Fact); same {
 			u.Facts[i] = joined
