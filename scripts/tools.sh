@@ -17,7 +17,7 @@ tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-barrier
 
 # Go's ./... leaves out what is under testdata.
 # shellcheck disable=SC2034 # the scripts that source this file use it
-packages=(./... ./fixtures/testdata/driver ./fixtures/testdata/judge ./fixtures/testdata/programs ./fixtures/testdata/shapes)
+packages=(./... ./fixtures/testdata/{driver,judge,programs,racers,shapes})
 
 say() { printf '%s\n' "$*" >&2; }
 

@@ -1,10 +1,8 @@
 package validate_test
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -129,10 +127,7 @@ func collide(a, b execution) bool {
 func TestGeneratedRaces(t *testing.T) {
 	t.Parallel()
 	const batch = 20
-	total, err := strconv.Atoi(cmp.Or(os.Getenv("SPIRV_PROGRAMS"), "200"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	total := raceProgramCount(t)
 	racy := 0
 	for first := 0; first < total; first += batch {
 		source := []string{
