@@ -18,6 +18,9 @@ var (
 	fixtures = flag.String("fixtures", "", "the repository's fixtures")
 	plotFile = flag.String("plot", "", "write a plot of time against size to this SVG `file`")
 	making   = flag.Bool("make", false, "only make the inputs")
+	races    = flag.Bool("races", false, "time check --races beside an earlier commit and Oclgrind")
+	against  = flag.String("against", "fd89671", "the earlier `commit` for -races")
+	tags     = flag.String("tags", "", "the build tags for that commit")
 )
 
 func inWork(name string) string { return filepath.Join(*work, name) }
@@ -29,6 +32,11 @@ func main() {
 	flag.Parse()
 	if *making {
 		makeInputs()
+		return
+	}
+	if *races {
+		racesAgainstCommit(flag.Arg(0))
+		racesAgainstOclgrind()
 		return
 	}
 	fmt.Print("| Job | Ours | Peer | Its time | Ratio |\n|---|--:|---|--:|--:|\n")

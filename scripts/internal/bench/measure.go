@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -21,21 +22,39 @@ type command []string
 // cost is what one run took, in milliseconds and bytes.
 type cost struct{ wall, cpu, peak float64 }
 
-// run discards the output. Exit code 1 is a verdict, and any other a failure.
 func (c command) run() cost {
+	took, err := c.try()
+	if err != nil {
+		log.Fatalf("%s: %v", c[:min(len(c), 6)], err)
+	}
+	return took
+}
+
+// try discards the output. Exit code 1 is a verdict, and any other a failure.
+func (c command) try() (cost, error) {
 	cmd := exec.Command(c[0], c[1:]...)
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-		log.Fatalf("%s: %v", c[:min(len(c), 6)], err)
+		return cost{}, err
 	}
 	state := cmd.ProcessState
 	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS != "darwin" { // which alone counts in bytes
 		peak *= 1024
 	}
-	return cost{wall.Seconds() * 1000, (state.UserTime() + state.SystemTime()).Seconds() * 1000, peak}
+	return cost{wall.Seconds() * 1000, (state.UserTime() + state.SystemTime()).Seconds() * 1000, peak}, nil
+}
+
+// complaint runs a command that failed again, for the first line of its standard error.
+func (c command) complaint() string {
+	var stderr strings.Builder
+	cmd := exec.Command(c[0], c[1:]...)
+	cmd.Stderr = &stderr
+	_ = cmd.Run()
+	line, _, _ := strings.Cut(stderr.String(), "\n")
+	return line
 }
 
 func (c command) mustSucceed() {
