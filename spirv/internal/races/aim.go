@@ -1,6 +1,7 @@
 package races
 
 import (
+	"cmp"
 	"hash/fnv"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ const (
 	maxAimed = 48
 	// maxMisses is how many aims may fail to get there before the rest are left to guesses.
 	maxMisses = 4
+	// shortShot is the share of a run's steps that an aimed one gets at first.
+	shortShot = 24
 	// roomyRuns is with how many sets of roomy inputs an access has to be made.
 	roomyRuns = 2
 )
@@ -104,7 +107,7 @@ func (s *search) aimToMeet(open *proof.Open, sample proof.Sample) {
 	}
 	for i, fill := range fills {
 		config.Fill = fill
-		t := s.try(config, 0)
+		t := s.tryAimed(config)
 		if t == nil || s.seen(open.Pair) {
 			return
 		}
@@ -121,7 +124,19 @@ func (s *search) aimToMeet(open *proof.Open, sample proof.Sample) {
 func (s *search) tryFilled(goal trial.Goal) {
 	goal.Filled = true
 	config, _ := trial.Solve(&s.budget, s.proof.Walk, goal)
-	s.try(config, 0)
+	s.tryAimed(config)
+}
+
+// tryAimed gives a run a short time first, since inputs that the aim did not
+// settle may make a loop very long. One run of a search may then take longer.
+func (s *search) tryAimed(config interp.Config) *trial.Trial {
+	config.Steps = max(s.budget.PerRun/shortShot, min(s.budget.PerRun, 2*s.Longest))
+	t := s.try(config, 0)
+	if t == nil || t.Steps < config.Steps || s.roomy || s.tookLong || s.raced {
+		return t
+	}
+	s.tookLong, config.Steps = true, s.budget.PerRun
+	return cmp.Or(s.try(config, 0), t)
 }
 
 // fills is what the buffers hold in aimed runs. Where that decides nothing, only the first is run.
@@ -139,7 +154,7 @@ func (s *search) aimApart(sample proof.Sample) {
 	}
 	s.roomy = true
 	for variant := range roomyRuns {
-		goal.Start = func(name string) int64 { return roomyValue(name, variant, walk.Compared(name)) }
+		goal.Start = func(name string) int64 { return roomyValue(name, variant, walk.Compared(name) || s.compared[name]) }
 		config, outcome := trial.Solve(&s.budget, walk, goal)
 		if outcome == trial.Missed {
 			few := goalOf(sample)
@@ -147,7 +162,7 @@ func (s *search) aimApart(sample proof.Sample) {
 			config, _ = trial.Solve(&s.budget, walk, few)
 		}
 		config.Fill = [...]interp.Fill{{Kind: interp.FillIndex}, {Kind: interp.FillRandom}}[variant]
-		t := s.try(config, 0)
+		t := s.tryAimed(config)
 		if t != nil && t.Used&interp.FromBuffer != 0 && !s.sights[t].madeBoth(sample) {
 			few := goalOf(sample)
 			few.Start = goal.Start

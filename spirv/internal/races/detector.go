@@ -33,6 +33,7 @@ type conflict struct {
 	verdict
 	doubt string
 	firm  bool
+	steps int64                // of the run, so far
 	alike map[spirv.Index]bool // other barriers with the same fault
 }
 
@@ -129,7 +130,7 @@ func (d *detector) judge(a, b access, at *interp.Access) bool {
 		d.undecided = cmp.Or(d.undecided, &interp.Obstacle{At: b.At, Origin: a.At, Reason: reason})
 		return true
 	}
-	c := conflict{first: a, second: b, address: at.Address, class: at.Class}
+	c := conflict{first: a, second: b, address: at.Address, class: at.Class, steps: d.run.Steps}
 	if a.epoch == b.epoch && d.run.Earlier(b.moment, a.moment) {
 		c.first, c.second = b, a
 	}

@@ -32,6 +32,8 @@ type search struct {
 	roomy bool
 	// guessing is set while they are not aimed.
 	guessing bool
+	// tookLong is set once an aimed run has been given all of its steps.
+	tookLong bool
 }
 
 // newSearch returns nil if the shader cannot be run.
@@ -156,9 +158,9 @@ func (s *search) lookAtValues() {
 		again.only, again.proof = s.blind, s.proof
 		// Buffers that hold one value would make any two agree, so others come first.
 		config := s.blind[key].config
-		config.Steps = 0
-		if s.blind[key].Doubt != "" { // It is a warning either way.
-			config.Steps = min(s.budget.PerRun, patience/4)
+		config.Steps = min(s.budget.PerRun, patience/4)
+		if seen := s.blind[key]; seen.Doubt == "" { // Otherwise it is a warning either way.
+			config.Steps = min(s.budget.PerRun, max(config.Steps, 8*seen.steps))
 		}
 		varied := config
 		varied.Fill = interp.Fill{Kind: interp.FillRandom}

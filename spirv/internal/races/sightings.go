@@ -49,6 +49,8 @@ type sighting struct {
 	Race
 	config interp.Config
 	trial  *trial.Trial
+	// steps is how long the run took to get there.
+	steps int64
 }
 
 type overlap struct {
@@ -129,7 +131,7 @@ func (s *search) sighting(run *interp.Run, t *trial.Trial, c *conflict) sighting
 	if race.Doubt == "" && t.Used&interp.FromSubgroup != 0 && s.contradicted(race.pair(), t.Config.SubgroupSize) {
 		race.Doubt = "it takes a subgroup size other than the shader's own constant"
 	}
-	return sighting{race, t.Config, t}
+	return sighting{race, t.Config, t, c.steps}
 }
 
 // onChosenInputs reports whether the addresses of a conflict on a buffer come from inputs that a run made up.

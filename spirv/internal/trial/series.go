@@ -144,7 +144,10 @@ func (s *Series) record(run *interp.Run, config interp.Config) *Trial {
 }
 
 // StandsFor reports whether a run with some configuration would go as this one did.
-func (t *Trial) StandsFor(config interp.Config) bool { return Alike(t.Config, config, t.Used) }
+func (t *Trial) StandsFor(config interp.Config) bool {
+	goesFurther := t.Steps >= t.Config.Steps && config.Steps > t.Config.Steps
+	return !goesFurther && Alike(t.Config, config, t.Used)
+}
 
 // Alike reports whether two configurations agree on all that some taints stand for.
 func Alike(a, b interp.Config, used interp.Taint) bool {
