@@ -3,6 +3,7 @@ package races
 import (
 	"cmp"
 	"hash/fnv"
+	"maps"
 	"slices"
 	"strings"
 
@@ -131,12 +132,23 @@ func (s *search) tryFilled(goal trial.Goal) {
 // settle may make a loop very long. One run of a search may then take longer.
 func (s *search) tryAimed(config interp.Config) *trial.Trial {
 	config.Steps = max(s.budget.PerRun/shortShot, min(s.budget.PerRun, 2*s.Longest))
+	compared := maps.Clone(s.compared)
 	t := s.try(config, 0)
-	if t == nil || t.Steps < config.Steps || s.roomy || s.tookLong || s.raced {
+	// A roomy input may only now have turned out to be a size, and vast.
+	sensible := !s.roomy || maps.Equal(compared, s.compared)
+	if t == nil || t.Steps < config.Steps || !sensible || s.tookLong || s.sawCertainRace() {
 		return t
 	}
 	s.tookLong, config.Steps = true, s.budget.PerRun
 	return cmp.Or(s.try(config, 0), t)
+}
+
+// sawCertainRace counts a pair of writes whose values are yet to be looked at.
+func (s *search) sawCertainRace() bool {
+	return len(s.blind) > 0 || slices.ContainsFunc(s.proof.Open, func(open *proof.Open) bool {
+		race := s.known(open.Pair)
+		return race != nil && race.Doubt == ""
+	})
 }
 
 // fills is what the buffers hold in aimed runs. Where that decides nothing, only the first is run.
