@@ -65,17 +65,24 @@ func TestGeneratedDivergenceIsReported(t *testing.T) {
 			if len(sample)*3 < total {
 				t.Error("want at least a third to diverge")
 			}
-			witnessed := map[string]int{}
+			witnessed, warned := map[string]int{}, map[string][]uint64{}
 			checkGenerated(t, sample, func(p *programs.Program, build string, found []validate.Finding) {
+				if !slices.ContainsFunc(found, isAlarm) {
+					t.Errorf("seed %d diverges, but its %s build gets no finding\n%s", p.Seed, build, p.GLSL())
+				}
 				found = slices.DeleteFunc(found, func(f validate.Finding) bool { return f.Rule != "barrier-divergent" })
 				if len(found) == 0 {
-					t.Errorf("seed %d diverges, but its %s build gets no error\n%s", p.Seed, build, p.GLSL())
+					warned[build] = append(warned[build], p.Seed)
 				}
 				if slices.ContainsFunc(found, func(f validate.Finding) bool { return f.Witness != nil }) {
 					witnessed[build]++
 				}
 			})
-			t.Logf("with a witness: %v", witnessed)
+			t.Logf("with a witness: %v; seeds with only a warning: %v", witnessed, warned)
+			// Runs can miss a split that takes rare inputs. The usual sample is too small to allow one.
+			if max(len(warned["plain"]), len(warned["optimised"]))*400 > len(sample) {
+				t.Error("want an error for all but one in 400")
+			}
 			if min(witnessed["plain"], witnessed["optimised"])*10 < 9*len(sample) {
 				t.Error("want nine in ten to have a witness")
 			}
