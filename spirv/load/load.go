@@ -20,6 +20,9 @@ const (
 	Binary   Form = "binary"
 	Assembly Form = "assembly"
 	CArray   Form = "C array"
+	// Object is an object file, a library or an executable.
+	Object    Form = "object file"
+	Fossilize Form = "Fossilize archive"
 )
 
 // Options configures [Members].
@@ -42,12 +45,25 @@ type Member struct {
 	Name string
 	// Form is empty if the member was not read, and Binary if no form fits it.
 	Form Form
+	// Pipeline is what an archive has recorded of one use of the module, or nil.
+	// A module is a member once for each.
+	Pipeline *Pipeline
 	// Module is nil exactly if Err is not.
 	Module *spirv.Module
 	// Err is a [*spirv.FormatError] if the member is damaged or is no SPIR-V;
 	// for text, its reason names the line and column. Any other error, such as
 	// [ErrTooLarge] or the reader's own, means that the member was not read.
 	Err error
+}
+
+// Pipeline is how an application has set up a shader.
+type Pipeline struct {
+	// Hash names it in its archive.
+	Hash string
+	// Spec holds the bits of each specialization constant that was given, by its id.
+	Spec map[uint32]uint64
+	// SubgroupSize is 0 unless one was required.
+	SubgroupSize uint32
 }
 
 // Members iterates over the modules of a file, telling its form from its
