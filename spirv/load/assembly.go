@@ -17,15 +17,38 @@ import (
 // startsAsAssembly reports whether text opens with a comment or an instruction.
 func startsAsAssembly(text []byte) bool {
 	text = bytes.TrimSpace(text)
-	return len(text) > 2 && (text[0] == ';' || text[0] == '%' || text[0] == '!' ||
-		text[0] == 'O' && text[1] == 'p' && 'A' <= text[2] && text[2] <= 'Z')
+	return len(text) > 2 && (text[0] == ';' || text[0] == '%' || text[0] == '!' || startsAsOpcode(text))
+}
+
+// hasInstruction reports whether a line of text starts as an instruction does,
+// which prose and code that merely mention one do not.
+func hasInstruction(text []byte) bool {
+	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = bytes.TrimSpace(line)
+		if bytes.HasPrefix(line, []byte("%")) {
+			_, line, _ = bytes.Cut(line, []byte("="))
+			line = bytes.TrimSpace(line)
+		}
+		if startsAsOpcode(line) && !bytes.ContainsAny(line, "=,(") {
+			return true
+		}
+	}
+	return false
+}
+
+func startsAsOpcode(text []byte) bool {
+	return len(text) > 2 && text[0] == 'O' && text[1] == 'p' && 'A' <= text[2] && text[2] <= 'Z'
 }
 
 func assembly(text []byte, env spirv.Env) (*spirv.Module, error) {
 	const unstated = grammar.Never
 	data, err := asm.Assemble(text, asm.Options{Version: cmp.Or(env.Version(), unstated)})
 	if syntax, ok := errors.AsType[*asm.SyntaxError](err); ok {
-		return nil, &spirv.FormatError{Offset: syntax.Offset, Reason: cmp.Or(foreignAssembly(text), syntax.Error())}
+		fault := &spirv.FormatError{Offset: syntax.Offset, Reason: cmp.Or(foreignAssembly(text), syntax.Error())}
+		if !startsAsOpcode(bytes.TrimSpace(text)) && !hasInstruction(text) {
+			return nil, absence{fault}
+		}
+		return nil, fault
 	}
 	version := data[4:8]
 	if grammar.Version(binary.LittleEndian.Uint32(version)) == unstated {

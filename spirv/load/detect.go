@@ -2,59 +2,112 @@ package load
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
-	"unicode/utf8"
+	"cmp"
+	"io"
+	"iter"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 )
 
-// detect reads one module in the form that its content shows. Its errors are of type [*spirv.FormatError].
-func detect(data []byte, env spirv.Env) (*spirv.Module, Form, error) {
-	m, binaryErr := spirv.Decode(data)
-	if binaryErr == nil || hasMagic(data) {
-		return m, Binary, binaryErr
+// plainModule returns the module of a file that is one small, sound binary, or nil.
+func plainModule(in *input) *spirv.Module {
+	if !in.whole || int64(len(in.head)) > in.limit || !hasMagic(in.head) {
+		return nil
 	}
-	if reason := foreignBinary(data); reason != "" {
-		return nil, Binary, &spirv.FormatError{Reason: reason}
+	m, _ := decode(in.head)
+	if m == nil || findHeader(in.head[wordSize:]) < 0 {
+		return m
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !isText(text) {
-		return nil, Binary, binaryErr
+	// Joined modules can decode as one by chance, and one module can have a header among its literals.
+	models := 0
+	for inst := range m.All() {
+		switch inst.Op() {
+		case grammar.OpMemoryModel:
+			models++
+		case magic & 0xFFFF:
+			return nil
+		}
 	}
-	if startsAsAssembly(text) {
-		m, err = assembly(text, env)
-		return m, Assembly, err
+	if models != 1 {
+		return nil
 	}
-	if m, found, err := cArray(text); found {
-		return m, CArray, err
-	}
-	if reason := foreignText(text); reason != "" {
-		return nil, Binary, &spirv.FormatError{Reason: reason}
-	}
-	if containsAny(text, "OpCapability", "OpMemoryModel") { // with a slip above its first instruction
-		m, err = assembly(text, env)
-		return m, Assembly, err
-	}
-	return nil, Binary, &spirv.FormatError{
-		Reason: "not SPIR-V: this is text, but neither assembly " +
-			"nor a C array that starts with the magic number 0x07230203",
-	}
+	return m
 }
 
-func hasMagic(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("\x03\x02\x23\x07")) || bytes.HasPrefix(data, []byte("\x07\x23\x02\x03"))
+// detect reads a file in the form that its head shows.
+func detect(in *input, env spirv.Env) iter.Seq[Member] {
+	switch head := in.head; {
+	case hasMagic(head):
+		return binaryMembers(in)
+	case hasPrefix(head, fossilizeMagic):
+		return indexed(in, Fossilize, fossilizeMembers,
+			"no SPIR-V to check: this Fossilize archive has no compute, task or mesh pipeline")
+	case hasPrefix(head, thinArchiveMagic):
+		return only(noModules(Object, "no SPIR-V: a thin archive only lists its object files; give those instead"))
+	case isObject(head):
+		return indexed(in, Object, objectMembers, "no SPIR-V: this object file, library or executable holds no module")
+	}
+	if reason := foreignBinary(in.head); reason != "" {
+		return only(noModules(Binary, reason))
+	}
+	head, text, err := asText(in)
+	if err != nil || !isText(head) {
+		return binaryMembers(in)
+	}
+	if startsAsAssembly(head) {
+		return only(assemblyMember(text, in.limit, env))
+	}
+	return oneOrMany(arrayCandidates(text, in.limit), func() Member { return otherText(head, env) })
+}
+
+// asText returns a file's head, and a reader of all of it, in UTF-8 if it has a byte-order mark.
+func asText(in *input) (head []byte, text io.Reader, err error) {
+	if !hasPrefix(in.head, "\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF") {
+		return in.head, in.fromStart(), nil
+	}
+	head, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), in.head)
+	return head, transform.NewReader(in.fromStart(), unicode.BOMOverride(transform.Nop)), err
+}
+
+func assemblyMember(file io.Reader, limit int64, env spirv.Env) Member {
+	text, err := readUpTo(file, limit)
+	if err != nil {
+		return Member{Err: err}
+	}
+	m, err := assembly(text, env)
+	return newMember("", Assembly, m, err)
+}
+
+// otherText says what is wrong with a text that holds no array, going by its head.
+func otherText(head []byte, env spirv.Env) Member {
+	reason := foreignText(head)
+	if reason == "" && containsAny(head, "OpCapability", "OpMemoryModel") { // with a slip above its first instruction
+		if _, err := assembly(head, env); err != nil {
+			return Member{Form: Assembly, Err: err}
+		}
+	}
+	return noModules(Binary, cmp.Or(reason,
+		"not SPIR-V: this is text, but neither assembly nor a C array that starts with the magic number 0x07230203"))
 }
 
 // isText tells text from a binary with a damaged magic number, whose header is
 // sure to hold control bytes.
 func isText(data []byte) bool {
-	const headerBytes = 20
-	header := data[:min(len(data), headerBytes)]
+	header := data[:min(len(data), headerSize)]
 	return len(data) > 0 && !bytes.ContainsFunc(header, func(r rune) bool { return r < '\t' })
+}
+
+func hasPrefix(data []byte, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(data) >= len(prefix) && string(data[:len(prefix)]) == prefix {
+			return true
+		}
+	}
+	return false
 }
 
 func containsAny(text []byte, marks ...string) bool {
@@ -64,22 +117,4 @@ func containsAny(text []byte, marks ...string) bool {
 		}
 	}
 	return false
-}
-
-// errorAt reports a fault at an offset in text.
-func errorAt(text []byte, offset int, format string, args ...any) error {
-	before := text[:offset]
-	line := 1 + bytes.Count(before, []byte("\n"))
-	column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	return &spirv.FormatError{
-		Offset: offset,
-		Reason: fmt.Sprintf("line %d, column %d: %s", line, column, fmt.Sprintf(format, args...)),
-	}
-}
-
-// decode is [spirv.Decode] with its error's type made plain.
-func decode(data []byte) (*spirv.Module, *spirv.FormatError) {
-	m, err := spirv.Decode(data)
-	fault, _ := errors.AsType[*spirv.FormatError](err)
-	return m, fault
 }

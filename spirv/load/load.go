@@ -2,10 +2,8 @@
 package load
 
 import (
-	"bytes"
 	"errors"
 	"io"
-	"io/fs"
 	"iter"
 	"math"
 
@@ -30,13 +28,18 @@ type Options struct {
 	// Env gives its version to assembly that states none. With the zero Env,
 	// such text gets the version that it implies.
 	Env spirv.Env
-	// MaxSize is how many bytes each member may take, in the form that it has.
-	// Unless it is above 0, that is 256 MiB.
+	// MaxSize is how many bytes each module may take once it is unpacked, and
+	// assembly as text. Unless it is above 0, that is 256 MiB. It also bounds an
+	// object file or an archive that comes from a stream, which is read whole.
 	MaxSize int64
 }
 
 // ErrTooLarge is the error of a member that exceeds [Options.MaxSize].
 var ErrTooLarge = errors.New("the module is larger than the size limit")
+
+// ErrNoModules matches, by [errors.Is], the error of a file in which nothing
+// looks like a module. That error is a [*spirv.FormatError] too, by [errors.As].
+var ErrNoModules = errors.New("the file holds no module")
 
 // Member is one module of a file, or why that cannot be had.
 type Member struct {
@@ -69,48 +72,30 @@ type Pipeline struct {
 // Members iterates over the modules of a file, telling its form from its
 // content. It reads as it goes, so the sequence can be used only once.
 //
-// There is always at least one member, and an error in one does not end the
-// sequence. Each of the forms above gives exactly one, but a later release may
-// give several for a file that this one refuses.
+// There is always at least one member, and a damaged one does not end the
+// sequence. Members that differ only in their Pipeline share their Module.
 func Members(file io.Reader, opts Options) iter.Seq[Member] {
 	if opts.MaxSize <= 0 {
 		opts.MaxSize = 256 << 20
 	}
+	opts.MaxSize = min(opts.MaxSize, math.MaxInt/4) // so that sums of sizes cannot overflow
 	return func(yield func(Member) bool) {
-		var only Member
-		data, err := readUpTo(file, opts.MaxSize)
-		if err == nil {
-			only.Module, only.Form, err = detect(data, opts.Env)
+		in, err := open(file, opts.MaxSize)
+		if err != nil {
+			yield(Member{Err: err})
+			return
 		}
-		only.Err = err
-		yield(only)
-	}
-}
-
-// readUpTo refuses a regular file by its size, and a stream at the first byte too many.
-func readUpTo(file io.Reader, limit int64) (data []byte, err error) {
-	limited := io.LimitReader(file, min(limit, math.MaxInt64-1)+1)
-	switch size, known := regularSize(file); {
-	case !known:
-		data, err = io.ReadAll(limited)
-	case size > limit:
-		return nil, ErrTooLarge
-	default:
-		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		_, err = buffer.ReadFrom(limited)
-		data = buffer.Bytes()
-	}
-	if int64(len(data)) > limit {
-		return nil, ErrTooLarge
-	}
-	return data, err
-}
-
-func regularSize(r io.Reader) (size int64, known bool) {
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return info.Size(), true
+		if m := plainModule(in); m != nil {
+			yield(Member{Form: Binary, Module: m})
+			return
+		}
+		for member := range detect(in, opts.Env) {
+			if member.Module != nil {
+				in.renewPatience()
+			}
+			if !yield(member) {
+				return
+			}
 		}
 	}
-	return 0, false
 }

@@ -73,15 +73,6 @@ func TestSizeLimit(t *testing.T) {
 	}
 }
 
-func TestWhatIsTooLargeIsNotReadToItsEnd(t *testing.T) {
-	for file, want := range map[io.ReadSeeker]int64{strings.NewReader(tinyBytes): 9, fileWith(t, tinyBytes): 0} {
-		onlyMember(t, file, Options{MaxSize: 8})
-		if got, err := file.Seek(0, io.SeekCurrent); err != nil || got != want {
-			t.Errorf("%T: read %d bytes (error: %v), want %d", file, got, err, want)
-		}
-	}
-}
-
 func TestAFailedReadGivesNoModule(t *testing.T) {
 	failure := errors.New("the disk is gone")
 	member := onlyMember(t, io.MultiReader(strings.NewReader(tinyBytes), iotest.ErrReader(failure)), Options{})
@@ -192,25 +183,22 @@ func TestImpliedVersionKeepsCorpusValid(t *testing.T) {
 }
 
 var refusals = map[string]string{
-	"a[] = {" + tinyWords + "};\nb[] = {" + tinyWords + "};": "line 3, column 8: a second module",
-	tinyWords + ",\n" + tinyWords:                            "line 3, column 1: a second module",
-	tinyWords + "\n" + tinyWords:                             "line 3, column 1: a second module",
-	"{" + tinyWords:                                          "line 2, column 13: truncated",
-	"{" + tinyWords + ", MORE}":                              `line 2, column 15: expected a 32-bit number in the array, not "MORE"`,
-	"{" + tinyWords + " + 1}":                                "line 2, column 14: expected a comma",
-	"{" + tinyWords + ",0x00030011,1}":                       "line 2, column 14: truncated: OpCapability",
-	"{3, 2, 35, 7, 256}":                                     "line 1, column 15: expected a byte",
-	"OpCapability Shader\n OpFrob":                           "line 2, column 2: unknown instruction",
-	"// mine\nOpCapability Shader":                           "line 1, column 1: expected an instruction",
-	"!0x00050011 1":                                          "assembles to a broken module",
-	"// blur\n#version 450\nvoid main() {}":                  "GLSL source",
-	"[numthreads(8,1,1)] void main() {}":                     "HLSL source",
-	"@compute @workgroup_size(8) fn main() {}":               "WGSL source",
-	"#include <metal_stdlib>\nkernel void f() {}":            "Metal source",
-	"DXBC\x00\x01DXIL":                                       "this is DXIL",
-	"DXBC\x00\x01SHEX":                                       "this is DXBC",
-	";\ntarget triple = \"dxil-ms-dx\"":                      "listing of DXIL",
-	"hello":                                                  "neither assembly nor a C array",
+	"{" + tinyWords:                               "line 2, column 13: truncated",
+	"{" + tinyWords + ", MORE}":                   `line 2, column 15: expected a 32-bit number in the array, not "MORE"`,
+	"{" + tinyWords + " + 1}":                     "line 2, column 14: expected a comma",
+	"{" + tinyWords + ",0x00030011,1}":            "line 2, column 14: truncated: OpCapability",
+	"{3, 2, 35, 7, 256}":                          "line 1, column 15: expected a byte",
+	"OpCapability Shader\n OpFrob":                "line 2, column 2: unknown instruction",
+	"// mine\nOpCapability Shader":                "line 1, column 1: expected an instruction",
+	"!0x00050011 1":                               "assembles to a broken module",
+	"// blur\n#version 450\nvoid main() {}":       "GLSL source",
+	"[numthreads(8,1,1)] void main() {}":          "HLSL source",
+	"@compute @workgroup_size(8) fn main() {}":    "WGSL source",
+	"#include <metal_stdlib>\nkernel void f() {}": "Metal source",
+	"DXBC\x00\x01DXIL":                            "this is DXIL",
+	"DXBC\x00\x01SHEX":                            "this is DXBC",
+	";\ntarget triple = \"dxil-ms-dx\"":           "listing of DXIL",
+	"hello":                                       "neither assembly nor a C array",
 }
 
 func TestRefusals(t *testing.T) {
@@ -239,17 +227,5 @@ func FuzzMembers(f *testing.F) {
 	for _, data := range []string{tinyBytes, tinyWords, list([]byte(tinyBytes), "%d", 1), "\xFF\xFEO\x00p\x00N\x00o\x00p\x00"} {
 		f.Add([]byte(data))
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		member := onlyMember(t, bytes.NewReader(data), Options{})
-		m, err := member.Module, member.Err
-		if err != nil {
-			if _, ok := errors.AsType[*spirv.FormatError](err); !ok || m != nil {
-				t.Fatalf("got %v and %#v", m, err)
-			}
-			return
-		}
-		if again := mustLoad(t, string(m.Encode()), spirv.Env{}, Binary); !bytes.Equal(again.Encode(), m.Encode()) {
-			t.Fatal("the module changed on its way through the binary form")
-		}
-	})
+	f.Fuzz(checkContract)
 }
