@@ -14,15 +14,14 @@ import (
 func TestJoinedModules(t *testing.T) {
 	m := shader(t)
 	n := len(m)
-	at := func(format string, offsets ...any) string { return fmt.Sprintf(format, offsets...) }
 	for name, c := range map[string]struct{ file, want string }{
-		"end to end":       {m + swapped(m) + m, at("0x0 %#x %#x", n, 2*n)},
-		"padded":           {m + "\x00" + m + "\x00\x00\x00\x00\x00", at("0x0 %#x", n+1)},
+		"end to end":       {m + swapped(m) + m, fmt.Sprintf("0x0 %#x %#x", n, 2*n)},
+		"padded":           {m + "\x00" + m + "\x00\x00\x00\x00\x00", fmt.Sprintf("0x0 %#x", n+1)},
 		"alone and padded": {m + "\x00\x00\x00\x00", "!"},
-		"first cut":        {m[:n-18] + m, at("0x0! %#x", n-18)},
-		"last cut":         {m + m[:8], at("0x0 %#x!", n)},
-		"bad version":      {m + m[:4] + "oops" + m[8:] + m, at("0x0 %#x! %#x", n, 2*n)},
-		"bad first magic":  {"\x00" + m[1:] + m, at("0x0! %#x", n)},
+		"first cut":        {m[:n-18] + m, fmt.Sprintf("0x0! %#x", n-18)},
+		"last cut":         {m + m[:8], fmt.Sprintf("0x0 %#x!", n)},
+		"bad version":      {m + m[:4] + "oops" + m[8:] + m, fmt.Sprintf("0x0 %#x! %#x", n, 2*n)},
+		"bad first magic":  {"\x00" + m[1:] + m, fmt.Sprintf("0x0! %#x", n)},
 		"bad only magic":   {"\x00" + m[1:], "!"},
 		"junk before":      {"\x01\x02" + m, "0x0! 0x2"},
 		"junk":             {"\x01\x02" + littleMagic + "\x00\x00\x01\x00 and so on, and so on", "?"},

@@ -5,11 +5,13 @@ import (
 	"debug/macho"
 	"debug/pe"
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -133,10 +135,13 @@ func TestObjectInAFileThatIsPartlyRead(t *testing.T) {
 	}
 }
 
+var cross = flag.Bool("cross", false, "also link executables for other systems, which builds their runtimes")
+
 // A real linker judges the reading of the tables.
 func TestExecutables(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds Go's runtime for each system")
+	targets := []string{runtime.GOOS + "/" + runtime.GOARCH}
+	if *cross {
+		targets = append(targets, "linux/mips", "windows/amd64", "darwin/arm64")
 	}
 	m := shader(t)
 	dir := t.TempDir()
@@ -144,7 +149,7 @@ func TestExecutables(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "main.go"), []byte(program), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for _, target := range []string{"linux/mips", "windows/amd64", "darwin/arm64"} {
+	for _, target := range targets {
 		system, arch, _ := strings.Cut(target, "/")
 		build := exec.Command("go", "build", "-o", "program", "main.go")
 		build.Dir = dir
