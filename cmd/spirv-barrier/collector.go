@@ -9,8 +9,8 @@ import (
 )
 
 // A collector paces garbage collection by the largest input so far. Small
-// modules leave nothing but garbage, so collecting seldom saves a fifth of the
-// time. A large one's tables hold few pointers, so collecting often costs
+// modules leave nothing but garbage, so collecting seldom saves up to half of
+// the time. A large one's tables hold few pointers, so collecting often costs
 // little and keeps the peak within sixteen times the file.
 type collector struct {
 	mutex       sync.Mutex
@@ -20,20 +20,35 @@ type collector struct {
 
 const smallModule = 256 << 10
 
-// longList is where the list of inputs outweighs a small module's garbage.
-const longList = 20_000
+const (
+	// slack is about how much garbage may gather, besides a share of what is live.
+	slack = 16 << 20
+	// leastLive is what Go's collector takes to be live, however little is.
+	leastLive = 4 << 20
+	// What stays live for each byte of a module, and for each name in the list of inputs.
+	livePerByte, livePerInput = 12, 400
+	// manyInputs is how many small modules it takes to fill the slack.
+	manyInputs = 32
+)
+
+// pace returns the GOGC for a run.
+func pace(inputs, inputSize int) int {
+	const least = 35
+	live := max(leastLive, livePerByte*int64(inputSize)+livePerInput*int64(inputs))
+	return max(least, int(100*slack/live))
+}
 
 func (c *collector) expect(inputs int, m *spirv.Module) {
 	inputSize := m.Inst(spirv.Index(m.Len() - 1)).Offset() // Near enough.
 	if inputs == 1 && inputSize <= smallModule && c.runs == 0 {
 		return // One small module is done before any collection.
 	}
-	percent := 300
-	if inputSize > smallModule || inputs > longList {
-		percent = 35
-	}
+	percent := pace(inputs, inputSize)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	if c.percent == 0 && inputs >= manyInputs {
+		defer useHugePages(slack)
+	}
 	if c.percent == 0 || percent < c.percent {
 		c.percent = percent
 		if os.Getenv("GOGC") == "" {
