@@ -50,6 +50,10 @@ func (s ExtSet) String() string { return strings.TrimSuffix(s.info().name, ".") 
 // Instruction finds an instruction of the set by its number.
 func (s ExtSet) Instruction(number uint32) (ExtInstruction, bool) {
 	all := s.info().instructions
+	// The common sets count from 1, and leave no gaps.
+	if i := number - 1; i < uint32(len(all)) && all[i].Number == number {
+		return all[i], true
+	}
 	i, ok := slices.BinarySearchFunc(all, number, func(e ExtInstruction, number uint32) int {
 		return cmp.Compare(e.Number, number)
 	})

@@ -75,7 +75,7 @@ func (in Inst) Type() Inst {
 	if !in.Op().HasType() {
 		return Inst{}
 	}
-	return in.Def(0)
+	return in.m.Def(in.ID(0))
 }
 
 // Text returns the string that starts at argument i.

@@ -102,10 +102,13 @@ func (m *Module) At(offset int) Inst {
 
 // Def returns the first instruction that defines an id, or the zero Inst.
 func (m *Module) Def(id ID) Inst {
+	var next Index // One call of Inst keeps this small enough to be inlined.
 	if uint(id) < uint(len(m.defs)) {
-		return m.Inst(m.defs[id] - 1)
+		next = m.defs[id]
+	} else {
+		next = m.sparseDefs[id]
 	}
-	return m.Inst(m.sparseDefs[id] - 1)
+	return m.Inst(next - 1)
 }
 
 // Encode returns the module's bytes, in the byte order that it came in.

@@ -59,16 +59,36 @@ type operandReader struct {
 }
 
 func (r *operandReader) instruction() {
-	if op := r.in.Op(); op.Known() {
+	switch op := r.in.Op(); {
+	case r.yield != nil && op.OnlyIDs(len(r.args)):
+		r.ids(op.Operands())
+	case op.Known():
 		r.list(op.Operands())
-	} else {
+	default:
 		r.opaque()
+	}
+}
+
+// ids is list for the usual instruction, which is complete and has nothing else.
+func (r *operandReader) ids(operands []grammar.Operand) {
+	for at, word := range r.args {
+		if !r.yield(Operand{operands[min(at, len(operands)-1)].Kind, at, 1, word}) {
+			return
+		}
 	}
 }
 
 func (r *operandReader) list(operands []grammar.Operand) bool {
 	for i := range operands {
 		o := &operands[i]
+		if o.Quantifier == grammar.Once && isPlain(o.Kind) && r.next < len(r.args) { // most, by a short cut
+			at := r.next
+			r.next++
+			if r.yield != nil && !r.yield(Operand{o.Kind, at, 1, r.args[at]}) {
+				return false
+			}
+			continue
+		}
 		for more := o.Quantifier == grammar.Once || r.next < len(r.args); more; {
 			if !r.operand(o) {
 				return false
@@ -77,6 +97,12 @@ func (r *operandReader) list(operands []grammar.Operand) bool {
 		}
 	}
 	return true
+}
+
+// isPlain reports whether a kind is one of the common ones that are a word with nothing to follow.
+func isPlain(kind grammar.Kind) bool {
+	return kind == grammar.KindIdRef || kind == grammar.KindIdResult || kind == grammar.KindIdResultType ||
+		kind == grammar.KindLiteralInteger
 }
 
 // take consumes n words as one operand of a kind.
