@@ -5,6 +5,7 @@ package fold
 import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
@@ -52,7 +53,7 @@ type Constants struct {
 
 	p        *program.Program
 	spec     Specialization
-	computed map[spirv.Index]Constant
+	computed arena.Table[spirv.Index, Constant]
 	next     spirv.Index
 	sizes    *builtInSize
 	// resized is the workgroup size that the application patches in, or all 0.
@@ -97,17 +98,14 @@ func (c *Constants) Of(def spirv.Inst) Constant {
 	case grammar.OpSpecConstant, grammar.OpSpecConstantTrue, grammar.OpSpecConstantFalse:
 		return c.specialized(def)
 	}
-	if c.computed == nil {
-		c.computed = map[spirv.Index]Constant{}
-	}
 	for c.next <= def.Index() && c.next < c.p.Globals {
 		in := c.p.Inst(c.next)
 		c.next++
 		if value, ok := c.compute(in); ok {
-			c.computed[in.Index()] = value
+			c.computed.Set(in.Index(), value)
 		}
 	}
-	if value, ok := c.computed[def.Index()]; ok {
+	if value, ok := c.computed.Get(def.Index()); ok {
 		return value
 	}
 	return unknown(def)

@@ -57,7 +57,7 @@ func (w *walker) compute(s *state, in spirv.Inst) []symbolic.Value {
 		return result
 	}
 	var spread symbolic.Spread
-	var operands [][]symbolic.Value
+	operands := make([][]symbolic.Value, 0, 4)
 	for operand := range in.Operands() {
 		if def := in.Def(operand.Arg); operand.Kind == grammar.KindIdRef && def.Op().HasType() {
 			operands = append(operands, w.used(s, def))
@@ -154,7 +154,8 @@ func (w *walker) componentwise(s *state, o view.Operation, shape *types.Shape, o
 		return nil, false
 	}
 	result := make([]symbolic.Value, shape.Slots)
-	args := make([]symbolic.Value, len(operands))
+	var room [4]symbolic.Value
+	args := room[:len(operands)]
 	for i := range result {
 		for j, operand := range operands {
 			args[j] = operand[i%len(operand)]

@@ -244,7 +244,7 @@ func (w *walker) follow(s *state, from, to cfg.BlockID) {
 	}
 	// All phis of a block change at once.
 	phis := w.frame.phis[to]
-	incoming := make([][]symbolic.Value, len(phis))
+	incoming := slices.Grow(make([][]symbolic.Value, 0, 16), len(phis))[:len(phis)]
 	for i, phi := range phis {
 		w.Work += instructionWork + int64(len(phi.Args()))
 		for value, label := range view.Phi(phi).Incoming() {
@@ -272,7 +272,7 @@ func (w *walker) call(s *state, in spirv.Inst) *state {
 			continue
 		}
 		argument := call.Argument(i)
-		w.values[at] = w.value(s, argument)
+		w.values.Set(at, w.value(s, argument))
 		if memory.SpaceOf(argument) != memory.NoSpace {
 			w.pointers[at] = w.pointer(s, argument)
 		}
@@ -295,7 +295,7 @@ func (w *walker) callBack(s *state, f program.FuncID, at spirv.Index) *state {
 		return s
 	}
 	for _, parameter := range w.Program.Parameters(f) {
-		w.values[parameter] = w.unknown(w.shapes.OfValue(w.Program.Inst(parameter)), symbolic.Varying)
+		w.values.Set(parameter, w.unknown(w.shapes.OfValue(w.Program.Inst(parameter)), symbolic.Varying))
 		delete(w.pointers, parameter)
 	}
 	some, others, _ := w.split(s, w.Any(1, symbolic.Varying), at)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
@@ -163,7 +164,7 @@ type walker struct {
 	shapes *types.Table
 
 	// What each instruction last gave. There is no recursion, so one place for each will do.
-	values   map[spirv.Index][]symbolic.Value
+	values   arena.Table[spirv.Index, []symbolic.Value]
 	pointers map[spirv.Index]*Pointer
 	// What depends on the way there is in a state's slots instead.
 	slots      map[spirv.Index]span
@@ -194,8 +195,8 @@ type walker struct {
 func newWalker(config Config) *walker {
 	w := &walker{
 		Config: config, shapes: config.Pipeline.Constants.Types,
-		values: map[spirv.Index][]symbolic.Value{}, pointers: map[spirv.Index]*Pointer{},
-		slots: map[spirv.Index]span{}, functions: map[program.FuncID]*function{}, waiting: map[cfg.BlockID][]*state{},
+		pointers: map[spirv.Index]*Pointer{},
+		slots:    map[spirv.Index]span{}, functions: map[program.FuncID]*function{}, waiting: map[cfg.BlockID][]*state{},
 		builtIns: map[grammar.BuiltIn][]symbolic.Value{}, defining: map[string]bool{}, eithers: map[[2]spirv.Index]spirv.Index{},
 		held: map[cfg.BlockID][]*state{}, sizes: map[sizeKey]symbolic.Value{}, settled: map[loopVisit]map[int32]*guess{},
 	}

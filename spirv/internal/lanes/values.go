@@ -119,13 +119,13 @@ func (w *walker) define(s *state, in spirv.Inst, values []symbolic.Value) {
 	if w.frame != nil && w.frame.outliving[in.Index()] {
 		w.write(s, w.span(in, w.shapes.OfValue(in)), values)
 	} else {
-		w.values[in.Index()] = values
+		w.values.Set(in.Index(), values)
 	}
 }
 
 // value returns the scalars of what an instruction gave, which must not be changed. Some may be undefined.
 func (w *walker) value(s *state, def spirv.Inst) []symbolic.Value {
-	if values, ok := w.values[def.Index()]; ok {
+	if values, ok := w.values.Get(def.Index()); ok {
 		return values
 	}
 	shape := w.shapes.OfValue(def)
@@ -182,7 +182,7 @@ func (w *walker) setGlobals(s *state) {
 		switch in := w.Program.Inst(at); {
 		case w.Slice.Need(at) == slice.None || !w.spend(at, instructionWork):
 		case fold.IsConstant(in):
-			w.values[at] = w.constant(s, in)
+			w.values.Set(at, w.constant(s, in))
 		case in.Op() == grammar.OpVariable:
 			w.variable(s, in)
 		}

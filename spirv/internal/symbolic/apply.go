@@ -46,18 +46,30 @@ func (op Op) Func() fold.Func {
 	return fold.Core(op.Code)
 }
 
-// expression is an operation with its operands.
+// expression is an operation with its operands. It names their parts by id and
+// has no padding between fields, which lets a map hash it in one piece.
 type expression struct {
-	op    Op
-	args  [4]Value
-	width uint8
+	name         string
+	bases        [4]uint64
+	lanes, forms [4]int32
+	widths       [4]uint8
+	code         grammar.Op
+	width        uint8
 	// isSymbol tells the symbol of an expression from what it simplifies to.
 	isSymbol bool
 }
 
 func expressionOf(op Op, width uint8, args []Value) expression {
-	e := expression{op: op, width: width}
-	copy(e.args[:], args)
+	e := expression{name: op.Name, code: op.Code, width: width}
+	for i, arg := range args[:min(len(args), len(e.bases))] {
+		e.bases[i], e.widths[i] = arg.base, arg.Width
+		if arg.lanes != nil {
+			e.lanes[i] = arg.lanes.id
+		}
+		if arg.form != nil {
+			e.forms[i] = arg.form.id
+		}
+	}
 	return e
 }
 
@@ -83,7 +95,8 @@ func (a *Algebra) symbol(op Op, width uint8, within Interval, args ...Value) Val
 	key.isSymbol = true
 	v, known := a.computed[key]
 	if !known {
-		s := &Symbol{id: a.newID(), Range: within, Width: width, Op: op, Args: slices.Clone(args)}
+		s := &Symbol{id: a.newID(), Range: within, Width: width, Op: op, Args: make([]Value, len(args))}
+		copy(s.Args, args)
 		for _, arg := range args {
 			s.Spread |= arg.Spread()
 			s.Signed = s.Signed || op.Code != grammar.OpLoad && arg.comesOfSigned()
@@ -111,7 +124,7 @@ func (a *Algebra) Apply(op Op, width uint8, args ...Value) Value {
 	case grammar.OpLogicalNot:
 		return a.Not(args[0])
 	}
-	if result, ok := foldConstants(op, width, args); ok {
+	if result, ok := a.foldConstants(op, width, args); ok {
 		return result
 	}
 	return a.remember(op, width, args, func() Value {
@@ -140,7 +153,7 @@ func operandsAt(lane int, width uint8, args []Value) fold.Operands {
 	}
 }
 
-func foldConstants(op Op, width uint8, args []Value) (Value, bool) {
+func (a *Algebra) foldConstants(op Op, width uint8, args []Value) (Value, bool) {
 	for _, arg := range args {
 		if _, ok := arg.Constant(); !ok {
 			return Value{}, false
@@ -150,9 +163,15 @@ func foldConstants(op Op, width uint8, args []Value) (Value, bool) {
 	if fn == nil {
 		return Value{}, false
 	}
-	operands := operandsAt(0, width, args)
-	result := Constant(fn(&operands), width)
-	return result, !operands.Undefined
+	n, defined := a.evaluate(fn, operandsAt(0, width, args))
+	return Constant(n, width), defined
+}
+
+// evaluate calls a function, without the allocation that a pointer to a local would cost.
+func (a *Algebra) evaluate(fn fold.Func, operands fold.Operands) (n uint64, defined bool) {
+	a.operands = operands
+	n = fn(&a.operands)
+	return n, !a.operands.Undefined
 }
 
 func (a *Algebra) foldLanes(op Op, width uint8, args []Value) (Value, bool) {
@@ -161,12 +180,10 @@ func (a *Algebra) foldLanes(op Op, width uint8, args []Value) (Value, bool) {
 		return Value{}, false
 	}
 	a.Work += 4 * int64(a.Lanes)
-	var operands fold.Operands
 	defined := true
 	result := a.PerLane(width, func(lane int) uint64 {
-		operands = operandsAt(lane, width, args)
-		n := fn(&operands)
-		defined = defined && !operands.Undefined
+		n, ok := a.evaluate(fn, operandsAt(lane, width, args))
+		defined = defined && ok
 		return n
 	})
 	return result, defined

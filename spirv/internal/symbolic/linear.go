@@ -22,7 +22,8 @@ func (a *Algebra) Add(x, y Value) Value {
 	if x.form == nil || y.form == nil {
 		return sum
 	}
-	terms := addTerms(x.form.Terms, y.form.Terms)
+	var room [maxTerms]Term
+	terms := addTerms(room[:0], x.form.Terms, y.form.Terms)
 	if len(terms) > maxTerms {
 		rest := a.symbol(Core(grammar.OpIAdd), x.Width, Limits(x.Width, true), x.UnknownPart(), y.UnknownPart())
 		sum.form = rest.form
@@ -38,8 +39,8 @@ func (a *Algebra) addLanes(x, y Value) Value {
 	})
 }
 
-func addTerms(x, y []Term) []Term {
-	sum := make([]Term, 0, len(x)+len(y))
+// addTerms appends those of a sum.
+func addTerms(sum, x, y []Term) []Term {
 	for len(x) > 0 && len(y) > 0 {
 		switch {
 		case x[0].id < y[0].id:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 )
 
@@ -73,7 +74,7 @@ func (s *Substitution) sum(v Value) Value {
 // Visit calls visit for each symbol that v is built on and that is not done,
 // operands first. visit must make it done.
 func (a *Algebra) Visit(v Value, done func(*Symbol) bool, visit func(*Symbol)) {
-	var stack []*Symbol
+	stack := make([]*Symbol, 0, 32)
 	push := func(v Value) {
 		if v.form == nil {
 			return
@@ -128,25 +129,22 @@ type Evaluator struct {
 	Leaf    func(*Symbol) int64
 	// Undefined is set once an operation has had no result.
 	Undefined bool
-	values    map[*Symbol]int64
+	values    arena.Table[int32, int64] // by the symbol's id
 }
 
 // Forget starts afresh, for other leaves.
 func (e *Evaluator) Forget() {
-	clear(e.values)
+	e.values.Clear()
 	e.Undefined = false
 }
 
 // Bits returns a value. What is undefined or not modelled comes out as anything.
 func (e *Evaluator) Bits(v Value) uint64 {
-	if e.values == nil {
-		e.values = map[*Symbol]int64{}
-	}
 	done := func(s *Symbol) bool {
-		_, ok := e.values[s]
+		_, ok := e.values.Get(s.id)
 		return ok
 	}
-	e.Algebra.Visit(v, done, func(s *Symbol) { e.values[s] = e.compute(s) })
+	e.Algebra.Visit(v, done, func(s *Symbol) { e.values.Set(s.id, e.compute(s)) })
 	return e.sum(v)
 }
 
@@ -154,7 +152,8 @@ func (e *Evaluator) sum(v Value) uint64 {
 	sum := v.Lane(e.Lane)
 	if v.form != nil {
 		for _, term := range v.form.Terms {
-			sum += uint64(term.Factor * e.values[term.Symbol])
+			value, _ := e.values.Get(term.id)
+			sum += uint64(term.Factor * value)
 		}
 	}
 	return sum & fold.Mask(v.Width)
@@ -169,9 +168,9 @@ func (e *Evaluator) compute(s *Symbol) int64 {
 	for i, arg := range s.Args {
 		args[i] = Constant(e.sum(arg), arg.Width)
 	}
-	operands := operandsAt(0, s.Width, args[:len(s.Args)])
-	result := fn(&operands) & fold.Mask(s.Width)
-	e.Undefined = e.Undefined || operands.Undefined
+	result, defined := e.Algebra.evaluate(fn, operandsAt(0, s.Width, args[:len(s.Args)]))
+	result &= fold.Mask(s.Width)
+	e.Undefined = e.Undefined || !defined
 	if s.Range.Low < 0 {
 		return fold.SignExtend(result, s.Width)
 	}

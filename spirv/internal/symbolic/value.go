@@ -59,6 +59,7 @@ type Form struct {
 	// Divisor is the greatest that divides every factor.
 	Divisor int64
 	Spread  Spread
+	next    *Form // with the same hash
 }
 
 // Term is a multiple of a symbol.
@@ -85,6 +86,10 @@ type Symbol struct {
 	Signed bool
 	// yes and no hold the lanes in which a boolean is known after all.
 	yes, no *Mask
+	// alone is the form that is this symbol and no more. Every symbol has one,
+	// and most forms are such, so they are kept here and not in Algebra.forms.
+	alone Form
+	term  [1]Term
 }
 
 // Source is where the value of a leaf comes from.
@@ -123,16 +128,17 @@ type Algebra struct {
 
 	lastID   int32
 	vectors  map[uint64][]*vector
-	forms    map[uint64][]*Form
+	forms    map[uint64]*Form
 	computed map[expression]Value
 	scratch  []uint64
+	operands fold.Operands
 }
 
 // New returns an algebra. If subgroups are not known, their size is that of the workgroup.
 func New(lanes, subgroup int) *Algebra {
 	return &Algebra{
 		Lanes: lanes, Subgroup: subgroup, Everyone: FirstLanes(lanes),
-		vectors: map[uint64][]*vector{}, forms: map[uint64][]*Form{}, computed: map[expression]Value{},
+		vectors: map[uint64][]*vector{}, forms: map[uint64]*Form{}, computed: map[expression]Value{},
 		scratch: make([]uint64, lanes),
 	}
 }
@@ -320,20 +326,39 @@ func (a *Algebra) formOf(terms []Term, width uint8) *Form {
 	if len(kept) == 0 {
 		return nil
 	}
-	for _, known := range a.forms[hash] {
+	if s := kept[0].Symbol; len(kept) == 1 && kept[0].Factor == 1 {
+		return a.alone(s)
+	}
+	first := a.forms[hash]
+	for known := first; known != nil; known = known.next {
 		if slices.Equal(known.Terms, kept) {
 			return known
 		}
 	}
-	f := &Form{id: a.newID(), Terms: slices.Clone(kept)}
-	for _, term := range kept {
+	f := &Form{id: a.newID(), Terms: make([]Term, len(kept)), next: first}
+	copy(f.Terms, kept)
+	f.summarise()
+	a.forms[hash] = f
+	return f
+}
+
+func (a *Algebra) alone(s *Symbol) *Form {
+	if s.alone.Terms == nil {
+		s.term[0] = Term{1, s}
+		s.alone = Form{id: a.newID(), Terms: s.term[:]}
+		s.alone.summarise()
+	}
+	return &s.alone
+}
+
+// summarise works out what follows from the terms.
+func (f *Form) summarise() {
+	for _, term := range f.Terms {
 		f.Range = f.Range.Plus(term.Range.Times(Point(term.Factor)))
 		f.Divisor = GCD(f.Divisor, clamp(term.Factor))
 		f.Spread |= term.Spread
 	}
-	if slices.ContainsFunc(kept, func(term Term) bool { return !Point(term.Factor).Finite() }) {
+	if slices.ContainsFunc(f.Terms, func(term Term) bool { return !Point(term.Factor).Finite() }) {
 		f.Divisor = 1
 	}
-	a.forms[hash] = append(a.forms[hash], f)
-	return f
 }

@@ -29,6 +29,9 @@ func (t *Table) Of(typ spirv.Inst) *Shape {
 	case !typ.Exists() || typ.Index() >= t.p.Globals:
 		return Unknown
 	}
+	if t.shapes == nil {
+		t.shapes = make([]*Shape, 0, t.p.Globals)
+	}
 	for int(typ.Index()) >= len(t.shapes) {
 		next := len(t.shapes)
 		t.shapes = append(t.shapes, Unknown)
