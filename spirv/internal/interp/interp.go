@@ -76,7 +76,7 @@ type Config struct {
 	Familiar Coverage
 	// Partings marks the branches at which invocations part, and goes on past a divergent barrier.
 	Partings bool
-	// Reuse is a run that is no longer needed, whose registers this one may take over.
+	// Reuse is a run that is no longer needed, whose storage this one may take over.
 	Reuse *Run
 }
 

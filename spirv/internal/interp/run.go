@@ -34,19 +34,34 @@ type Run struct {
 	// Taken says what it has done.
 	Taken Coverage
 
-	config      Config
-	observer    Observer
+	config    Config
+	observer  Observer
+	instances int32 // of barriers so far
+	novel     bool  // it has taken an edge that is not Familiar
+	operands  fold.Operands
+	moments   arena.Arena[level]
+	storage
+	store
+}
+
+// storage is what one run can take over from another. Nothing that comes of a run points into it.
+type storage struct {
 	invocations []invocation
-	instances   int32 // of barriers so far
-	novel       bool  // it has taken an edge that is not Familiar
-	operands    fold.Operands
-	moments     arena.Arena[level]
 	registers   []slot
+	together    []*invocation // scratch
 
 	decidedBy []Taint                // by address: what a branch's condition came from
 	compared  [][2]slot              // by address: the last operands that came from inputs
 	ways      map[uint64]cfg.BlockID // where the first to come to each instance of a branch went
-	store
+}
+
+// zeroed returns n zeros, in the room of a list if that has enough.
+func zeroed[T any](list []T, n int) []T {
+	if cap(list) < n {
+		return make([]T, n)
+	}
+	clear(list[:n])
+	return list[:n]
 }
 
 type state uint8
@@ -85,29 +100,35 @@ type wait struct {
 	run   func(*Run, []*invocation) // for anything else
 }
 
+// maxWaysReused keeps one long run from making every short one after it clear a large map.
+const maxWaysReused = 1 << 10
+
 // Start prepares a run, so that an observer can refer to it.
 func (s *Shader) Start(config Config) *Run {
 	n := s.Invocations()
 	r := &Run{
-		Shader: s, config: config, Steps: int64(n*len(s.template)/4 + len(s.code)), invocations: make([]invocation, n),
+		Shader: s, config: config, Steps: int64(n*len(s.template)/4 + len(s.code)),
 		Taken: s.newCoverage(), Divergences: map[spirv.Index]Divergence{},
-		Bytes:     int64((n*len(s.template) + opSlots*len(s.code)) * slotBytes),
-		decidedBy: make([]Taint, len(s.code)), compared: make([][2]slot, len(s.code)), store: newStore(),
+		Bytes: int64((n*len(s.template) + opSlots*len(s.code)) * slotBytes),
+		store: newStore(),
 	}
-	if config.Partings {
+	if old := config.Reuse; old != nil {
+		r.storage, old.storage, r.config.Reuse = old.storage, storage{}, nil
+	}
+	r.decidedBy, r.compared = zeroed(r.decidedBy, len(s.code)), zeroed(r.compared, len(s.code))
+	if len(r.ways) > maxWaysReused || r.ways == nil {
 		r.ways = map[uint64]cfg.BlockID{}
 	}
-	if config.Reuse != nil {
-		r.registers, r.config.Reuse = config.Reuse.registers, nil
-	}
-	regs := slices.Grow(r.registers[:0], n*len(s.template))
-	for range n {
-		regs = append(regs, s.template...)
-	}
-	r.registers = regs
+	clear(r.ways)
+	r.invocations = slices.Grow(r.invocations[:0], n)[:n]
+	r.registers = slices.Grow(r.registers[:0], n*len(s.template))[:n*len(s.template)]
+	r.together = slices.Grow(r.together[:0], n)
+	start := s.starts[s.entry]
 	for i := range r.invocations {
-		r.invocations[i] = invocation{index: i, regs: regs[i*len(s.template):][:len(s.template)], pc: s.starts[s.entry]}
-		r.setBuiltIns(&r.invocations[i])
+		inv := &r.invocations[i]
+		*inv = invocation{index: i, regs: r.registers[i*len(s.template):][:len(s.template)], pc: start, nest: inv.nest[:0]}
+		copy(inv.regs, s.template)
+		r.setBuiltIns(inv)
 	}
 	return r
 }
@@ -187,7 +208,7 @@ func (r *Run) advance(subgroup []invocation) (busy bool) {
 	if busy || stuck || behind == nil {
 		return busy
 	}
-	var together []*invocation
+	together := r.together[:0]
 	for i := range subgroup {
 		if inv := &subgroup[i]; inv.state == waitingForSubgroup && comparePlaces(inv, behind) == 0 {
 			together = append(together, inv)
@@ -199,7 +220,7 @@ func (r *Run) advance(subgroup []invocation) (busy bool) {
 
 // meet lets the workgroup past a barrier. It returns false if the run is over.
 func (r *Run) meet() bool {
-	var waiting []*invocation
+	waiting := r.together[:0]
 	for i := range r.invocations {
 		switch inv := &r.invocations[i]; inv.state {
 		case halted, waitingForSubgroup:
@@ -208,7 +229,7 @@ func (r *Run) meet() bool {
 			waiting = append(waiting, inv)
 		}
 	}
-	if waiting == nil {
+	if len(waiting) == 0 {
 		r.Finished = true
 		return false
 	}
@@ -296,17 +317,18 @@ func comparePlaces(a, b *invocation) int { return compareNests(a.nest, b.nest, a
 
 func compareNests(a, b []level, pcA, pcB address) int {
 	for i := 0; ; i++ {
-		x, y := level{pc: pcA, iteration: -1}, level{pc: pcB, iteration: -1}
-		if i < len(a) {
-			x = a[i]
-		}
-		if i < len(b) {
-			y = b[i]
-		}
-		if order := cmp.Or(cmp.Compare(x.pc, y.pc), cmp.Compare(x.iteration, y.iteration)); order != 0 || i >= len(a) {
-			return order
+		if x, y := placeAt(a, i, pcA), placeAt(b, i, pcB); x != y || i >= len(a) {
+			return cmp.Compare(x, y)
 		}
 	}
+}
+
+// placeAt returns one level of a nest, or past its end the address, as a number that orders them.
+func placeAt(nest []level, i int, pc address) int64 {
+	if i < len(nest) {
+		return int64(nest[i].pc)<<32 + int64(nest[i].iteration)
+	}
+	return int64(pc)<<32 - 1
 }
 
 // Moment is a dynamic instance of an instruction.
