@@ -59,8 +59,11 @@ var anything = Access{Classes: AllMemory, Mode: Read | Write | Atomic | Coherent
 
 // Table answers for the instructions of one module.
 type Table struct {
-	p        *program.Program
-	pointers []Pointer // by index, for pointers and images
+	p *program.Program
+	// pointers holds those of the instructions that give a pointer or an image,
+	// and places says by index which is whose. The first is that of all others.
+	pointers []Pointer
+	places   []int32
 	// coherentTypes holds the types with a Coherent member at any depth.
 	coherentTypes map[spirv.ID]bool
 	objects       map[spirv.ID]spirv.ID
@@ -69,7 +72,8 @@ type Table struct {
 
 // New traces every pointer of a module to its variable.
 func New(p *program.Program) *Table {
-	t := &Table{p: p, pointers: make([]Pointer, p.Len()), coherentTypes: map[spirv.ID]bool{}}
+	t := &Table{p: p, places: make([]int32, p.Len()), coherentTypes: map[spirv.ID]bool{}}
+	t.reserve()
 	t.traceAll()
 	return t
 }

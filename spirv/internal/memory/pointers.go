@@ -47,7 +47,7 @@ func (t *Table) Pointer(def spirv.Inst) Pointer {
 	if !def.Exists() {
 		return Pointer{}
 	}
-	return t.pointers[def.Index()]
+	return t.pointers[t.places[def.Index()]]
 }
 
 // Variable returns the one that a pointer or an image comes from, through all
@@ -69,6 +69,22 @@ func (t *Table) flags(def spirv.Inst) program.Flags {
 	return t.p.Decorated() &^ program.NonWritable
 }
 
+// reserve makes room for nearly all that [Table.trace] will find.
+func (t *Table) reserve() {
+	n := 1
+	for in := range t.p.All() {
+		if op := in.Op(); op == grammar.OpAccessChain || op == grammar.OpVariable || op == grammar.OpFunctionParameter {
+			n++
+		}
+	}
+	t.pointers = make([]Pointer, 1, n)
+}
+
+func (t *Table) set(at spirv.Index, to Pointer) {
+	t.places[at] = int32(len(t.pointers))
+	t.pointers = append(t.pointers, to)
+}
+
 // traceAll goes through callers before their callees, so a parameter has a
 // variable where all its arguments agree on one.
 func (t *Table) traceAll() {
@@ -79,7 +95,7 @@ func (t *Table) traceAll() {
 	for _, f := range t.p.CallersFirst() {
 		function := &t.p.Functions[f]
 		for number, at := range t.p.Parameters(f) {
-			t.pointers[at] = t.parameter(t.p.Inst(at), number, function.Callers)
+			t.set(at, t.parameter(t.p.Inst(at), number, function.Callers))
 		}
 		for in := range t.p.Range(function.First, function.End) {
 			t.trace(in)
@@ -109,16 +125,16 @@ func (t *Table) noteCoherentType(typ spirv.Inst) {
 func (t *Table) trace(in spirv.Inst) {
 	switch op := in.Op(); {
 	case op == grammar.OpVariable:
-		t.pointers[in.Index()] = t.variable(in)
+		t.set(in.Index(), t.variable(in))
 	case Narrows(op):
-		t.pointers[in.Index()] = t.chain(view.Chain(in))
+		t.set(in.Index(), t.chain(view.Chain(in)))
 	case BaseArg(op) != 0:
-		t.pointers[in.Index()] = t.somewhereIn(in.Def(BaseArg(op)))
+		t.set(in.Index(), t.somewhereIn(in.Def(BaseArg(op))))
 	case op == grammar.OpLoad && in.Type().Op() == grammar.OpTypeImage:
 		// An image loaded from a local variable could be any.
 		from := view.Load(in).Pointer()
 		if class, _, _ := program.Pointee(from); class == grammar.StorageClassUniformConstant {
-			t.pointers[in.Index()] = t.somewhereIn(from)
+			t.set(in.Index(), t.somewhereIn(from))
 		}
 	}
 }
