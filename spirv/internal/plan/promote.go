@@ -3,10 +3,12 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
@@ -115,16 +117,16 @@ func obstaclesToWaiting(f *facts.Cache, sites []spirv.Index) []error {
 		}
 		return obstacles
 	}
-	hazards := waiting.Hazards(f.Inputs(), sites)
+	hazards := sync.OnceValue(func() []interval.Bits { return waiting.Hazards(f.Inputs(), sites) })
 	for i, verdict := range f.Prove(sites).Reconverged().Verdicts {
 		switch {
 		case verdict == uniform.Divergent:
 			obstacles[i] = errDivergent
 		case verdict != uniform.Uniform:
 			obstacles[i] = errUnproved
-		case hazards[i]&waiting.InSplitBarrier != 0:
+		case hazards()[i]&waiting.InSplitBarrier != 0:
 			obstacles[i] = errSplit
-		case hazards[i]&waiting.AfterSpin != 0:
+		case hazards()[i]&waiting.AfterSpin != 0:
 			obstacles[i] = errSpin
 		}
 	}
