@@ -3,10 +3,12 @@
 package main
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/shapes"
@@ -28,10 +30,19 @@ func write(path string, data []byte) {
 	must(os.WriteFile(path, data, 0o666))
 }
 
+// stamped returns a module with a number in its header's generator word, so
+// that no two inputs are the same and each has to be analysed.
+func stamped(module []byte, number int) []byte {
+	const generatorOffset = 8
+	module = slices.Clone(module)
+	binary.LittleEndian.PutUint32(module[generatorOffset:], uint32(number))
+	return module
+}
+
 func makeInputs() {
 	modules := compileCases()
 	for i := range folderCount {
-		write(inWork(fmt.Sprintf("folder/%04d.spv", i)), modules[i%len(modules)])
+		write(inWork(fmt.Sprintf("folder/%04d.spv", i)), stamped(modules[i%len(modules)], i))
 	}
 	write(inWork("straight.spv"), shapes.OfSize("straight", 2_000_000))
 	for _, shape := range shapes.All {
@@ -40,8 +51,8 @@ func makeInputs() {
 			write(shapeFile(shape.Name, step), shapes.OfSize(shape.Name, size))
 		}
 	}
-	linkMany("many-small", shapes.OfSize("straight", 2_000))
-	linkMany("many-large", shapes.OfSize("straight", 20_000))
+	writeMany("many-small", shapes.OfSize("straight", 2_000))
+	writeMany("many-large", shapes.OfSize("straight", 20_000))
 }
 
 // compileCases builds each correct shader of the fixtures as people do: plain,
@@ -65,17 +76,11 @@ func compileCases() (modules [][]byte) {
 	return modules
 }
 
-// linkMany fills a folder with hard links, which take no room.
-func linkMany(name string, module []byte) {
+// writeMany fills a folder with copies of a module that all differ.
+func writeMany(name string, module []byte) {
 	write(inWork(name+".spv"), module)
-	var first string
 	for i := range manyCount {
-		if path := inWork(fmt.Sprintf("%s/%03d/%03d.spv", name, i/1000, i%1000)); i%1000 == 0 {
-			first = path
-			write(path, module)
-		} else {
-			must(os.Link(first, path))
-		}
+		write(inWork(fmt.Sprintf("%s/%03d/%03d.spv", name, i/1000, i%1000)), stamped(module, i))
 	}
 }
 

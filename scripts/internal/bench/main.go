@@ -49,6 +49,10 @@ func main() {
 	folder(inWork("folder"))
 	straight := inWork("straight.spv")
 	versus("`check`, 2 MB of straight-line code", 15, ours("check", straight), peer{"spirv-val", command{"spirv-val", straight}})
+	out := inWork("rewritten.spv")
+	versus("`rewrite`, the same module", 15, ours("rewrite", straight, "-o", out),
+		peer{"spirv-opt, no passes", command{"spirv-opt", straight, "-o", out}},
+		peer{"the same, not validating", command{"spirv-opt", "--skip-validation", straight, "-o", out}})
 	versus("Start-up (`--version`)", 501, ours("--version"), peer{"an empty Go program", command{inWork("empty")}})
 	versus("`check`, one small shader", 501, ours("check", "--profile", "native", filepath.Join(*fixtures, "blur.spv")),
 		peer{"an empty Go program", command{inWork("empty")}})
