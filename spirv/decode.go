@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 )
@@ -32,21 +33,18 @@ func Decode(data []byte) (*Module, error) {
 		return nil, err
 	}
 	words := make([]uint32, len(data)/wordSize)
-	// SPIR-V is nearly always little-endian, so read two words at a time as such.
-	rest, into := data, words
-	for ; len(rest) >= 2*wordSize && len(into) >= 2; rest, into = rest[2*wordSize:], into[2:] {
-		pair := binary.LittleEndian.Uint64(rest)
-		into[0], into[1] = uint32(pair), uint32(pair>>32)
-	}
-	if len(into) > 0 {
-		into[0] = binary.LittleEndian.Uint32(rest)
-	}
-	if bigEndian {
+	copy(bytesOf(words), data)
+	if words[magicWord] != magic { // The byte order is not this machine's.
 		for i, word := range words {
 			words[i] = bits.ReverseBytes32(word)
 		}
 	}
 	return newModule(words, bigEndian)
+}
+
+// bytesOf returns the memory of some words.
+func bytesOf(words []uint32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), len(words)*wordSize)
 }
 
 // byteOrder checks that data is a header and whole words, and reads the magic number.

@@ -1,7 +1,9 @@
 package spirv
 
 import (
-	"strings"
+	"bytes"
+	"encoding/binary"
+	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 )
@@ -85,22 +87,18 @@ func (in Inst) Text(i int) string {
 		return ""
 	}
 	length, _ := stringWords(args[i:])
-	var text strings.Builder
-	text.Grow(length * wordSize)
+	text := slices.Grow(make([]byte, 0, 64), length*wordSize)
 	for _, word := range args[i : i+length] {
-		for n := 0; n < wordSize && byte(word) != 0; n, word = n+1, word>>8 {
-			text.WriteByte(byte(word))
-		}
+		text = binary.LittleEndian.AppendUint32(text, word)
 	}
-	return text.String()
+	text, _, _ = bytes.Cut(text, []byte{0})
+	return string(text)
 }
 
 // stringWords counts the words up to and including the first with a zero byte.
 func stringWords(words []uint32) (n int, terminated bool) {
-	for i, word := range words {
-		if (word-0x01010101)&^word&0x80808080 != 0 {
-			return i + 1, true
-		}
+	if i := bytes.IndexByte(bytesOf(words), 0); i >= 0 {
+		return i/wordSize + 1, true
 	}
 	return len(words), false
 }
