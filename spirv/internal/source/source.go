@@ -59,15 +59,29 @@ type part struct {
 
 type file struct {
 	name  string
-	lines map[int]string
+	lines []line // by number
+}
+
+type line struct {
+	number int
+	text   string
+}
+
+// text returns that of a line. A number that is given twice has none, as either could be meant.
+func (f *file) text(number int) string {
+	i, found := slices.BinarySearchFunc(f.lines, number, func(l line, number int) int { return cmp.Compare(l.number, number) })
+	if !found || i+1 < len(f.lines) && f.lines[i+1].number == number {
+		return ""
+	}
+	return clip(f.lines[i].text)
 }
 
 // New indexes a module's debug information.
 func New(m *spirv.Module) *Map {
-	s := &Map{m: m, embedded: map[spirv.ID][]part{}, files: map[spirv.ID]*file{}}
+	s := &Map{m: m, spans: make([]span, 1), embedded: map[spirv.ID][]part{}, files: map[spirv.ID]*file{}}
 	// The two kinds of line are in force independently. Where both are, the
 	// newer kind wins, as producers that emit both keep that one precise.
-	var core, extended, current spirv.Inst
+	var core, extended spirv.Inst
 	var continued spirv.ID
 	embed := func(name spirv.ID, text part) {
 		if continued = 0; len(s.embedded[name]) == 0 && text.arg < len(text.in.Args()) {
@@ -75,6 +89,8 @@ func New(m *spirv.Module) *Map {
 		}
 	}
 	for in := range m.All() {
+		// Many files may name one long string, so the module's size limits them all together.
+		s.budget += 4 * len(in.Args())
 		switch op := in.Op(); {
 		case op == grammar.OpLine:
 			core = in
@@ -95,17 +111,26 @@ func New(m *spirv.Module) *Map {
 			case debugSourceContinued:
 				s.embedded[continued] = append(s.embedded[continued], part{in.Def(firstOperand), 1})
 			}
-		}
-		if line := cmp.Or(extended, core); line != current {
-			current, s.spans = line, append(s.spans, span{in.Index(), line})
-		}
-		if op := in.Op(); cfg.IsTerminator(op) || op == grammar.OpFunctionEnd {
+		case cfg.IsTerminator(op) || op == grammar.OpFunctionEnd:
 			core, extended = spirv.Inst{}, spirv.Inst{}
+			s.start(in.Index()+1, core)
+			continue
+		default:
+			continue
 		}
-		// Many files may name one long string, so the module's size limits them all together.
-		s.budget += 4 * len(in.Args())
+		s.start(in.Index(), cmp.Or(extended, core))
 	}
 	return s
+}
+
+// start puts a line in force from an instruction on.
+func (s *Map) start(from spirv.Index, line spirv.Inst) {
+	switch last := &s.spans[len(s.spans)-1]; {
+	case last.from == from:
+		last.line = line
+	case last.line != line:
+		s.spans = append(s.spans, span{from, line})
+	}
 }
 
 // Position returns where an instruction came from.
@@ -128,7 +153,7 @@ func (s *Map) Position(at spirv.Index) Position {
 		return Position{}
 	}
 	f := s.file(name)
-	return Position{f.name, int(line), int(column), f.lines[int(line)]}
+	return Position{f.name, int(line), int(column), f.text(int(line))}
 }
 
 func (s *Map) file(name spirv.ID) *file {
@@ -153,35 +178,31 @@ func (s *Map) file(name spirv.ID) *file {
 
 // numberLines numbers the lines of a file's text as its compiler did. glslang
 // puts a preamble and "#line 1" ahead of the text, and preprocessed text is
-// full of such directives. A number that is given twice has no text, as either
-// could be meant.
-func numberLines(text, name string) map[int]string {
-	lines := map[int]string{}
+// full of such directives.
+func numberLines(text, name string) (lines []line) {
 	number, ours := 1, true
-	for line := range strings.Lines(text) {
-		line = strings.TrimRight(line, "\r\n")
-		if next, in, ok := lineDirective(line); ok {
+	for whole := range strings.Lines(text) {
+		trimmed := strings.TrimSpace(whole)
+		if next, in, ok := lineDirective(trimmed); ok {
 			if in != "" {
 				ours = in == name
 			}
 			number = next
 			continue
 		}
-		if ours && !strings.HasPrefix(line, "// OpModuleProcessed") && strings.TrimSpace(line) != "" {
-			if _, taken := lines[number]; taken {
-				line = ""
-			}
-			lines[number] = clip(line)
+		if ours && trimmed != "" && !strings.HasPrefix(whole, "// OpModuleProcessed") {
+			lines = append(lines, line{number, strings.TrimRight(whole, "\r\n")})
 		}
 		number++
 	}
+	slices.SortFunc(lines, func(a, b line) int { return cmp.Compare(a.number, b.number) })
 	return lines
 }
 
 // lineDirective reads `#line 12` or `#line 12 "name"`.
 func lineDirective(line string) (number int, name string, ok bool) {
-	rest, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
-	if !ok {
+	rest, ok := strings.CutPrefix(line, "#")
+	if !ok || !strings.Contains(rest, "line") {
 		return 0, "", false
 	}
 	fields := strings.Fields(rest)
