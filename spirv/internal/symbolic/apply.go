@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"hash/maphash"
 	"math/bits"
 	"slices"
 
@@ -55,8 +56,6 @@ type expression struct {
 	widths       [4]uint8
 	code         grammar.Op
 	width        uint8
-	// isSymbol tells the symbol of an expression from what it simplifies to.
-	isSymbol bool
 }
 
 func expressionOf(op Op, width uint8, args []Value) expression {
@@ -85,27 +84,30 @@ func (a *Algebra) remember(op Op, width uint8, args []Value, compute func() Valu
 	return v
 }
 
+var seed = maphash.MakeSeed()
+
 // symbol returns the one for an expression, whose values lie in a range.
 func (a *Algebra) symbol(op Op, width uint8, within Interval, args ...Value) Value {
 	if within.Low == within.High && within.Finite() {
 		return Constant(uint64(within.Low), width)
 	}
 	a.Work += 2 * lookupWork
-	key := expressionOf(op, width, args)
-	key.isSymbol = true
-	v, known := a.computed[key]
-	if !known {
-		s := &Symbol{id: a.newID(), Range: within, Width: width, Op: op, Args: make([]Value, len(args))}
-		copy(s.Args, args)
-		for _, arg := range args {
-			s.Spread |= arg.Spread()
-			s.Signed = s.Signed || op.Code != grammar.OpLoad && arg.comesOfSigned()
+	hash := maphash.Comparable(seed, expressionOf(op, width, args))
+	first := a.symbols[hash]
+	for s := first; s != nil; s = s.next {
+		if s.Op == op && s.Width == width && slices.Equal(s.Args, args) {
+			return Value{form: &s.alone, Width: width}
 		}
-		v = a.Of(s)
-		a.computed[key] = v
-		a.Work += keepWork
 	}
-	return v
+	s := &Symbol{id: a.newID(), Range: within, Width: width, Op: op, Args: make([]Value, len(args)), next: first}
+	copy(s.Args, args)
+	for _, arg := range args {
+		s.Spread |= arg.Spread()
+		s.Signed = s.Signed || op.Code != grammar.OpLoad && arg.comesOfSigned()
+	}
+	a.symbols[hash] = s
+	a.Work += keepWork
+	return a.Of(s)
 }
 
 // Apply returns the result of an operation on up to four integers or booleans.

@@ -90,6 +90,7 @@ type Symbol struct {
 	// and most forms are such, so they are kept here and not in Algebra.forms.
 	alone Form
 	term  [1]Term
+	next  *Symbol // with the same hash
 }
 
 // Source is where the value of a leaf comes from.
@@ -129,6 +130,7 @@ type Algebra struct {
 	lastID   int32
 	vectors  map[uint64][]*vector
 	forms    map[uint64]*Form
+	symbols  map[uint64]*Symbol // those with operands
 	computed map[expression]Value
 	scratch  []uint64
 	operands fold.Operands
@@ -138,8 +140,8 @@ type Algebra struct {
 func New(lanes, subgroup int) *Algebra {
 	return &Algebra{
 		Lanes: lanes, Subgroup: subgroup, Everyone: FirstLanes(lanes),
-		vectors: map[uint64][]*vector{}, forms: map[uint64]*Form{}, computed: map[expression]Value{},
-		scratch: make([]uint64, lanes),
+		vectors: map[uint64][]*vector{}, forms: map[uint64]*Form{}, symbols: map[uint64]*Symbol{},
+		computed: map[expression]Value{}, scratch: make([]uint64, lanes),
 	}
 }
 
