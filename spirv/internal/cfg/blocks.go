@@ -33,13 +33,7 @@ func floats(in spirv.Inst) bool {
 
 // findBlocks splits each function into blocks, and says which functions split cleanly.
 func (g *Graph) findBlocks() (sound []bool) {
-	labels := 0
-	for in := range g.p.Range(g.p.Globals, spirv.Index(g.p.Len())) {
-		if in.Op() == grammar.OpLabel {
-			labels++
-		}
-	}
-	g.Blocks = make([]Block, 1, 1+labels)
+	g.Blocks = make([]Block, 1, 1+g.p.Count(grammar.OpLabel))
 	sound = make([]bool, len(g.Functions))
 	for f := range g.Functions {
 		faults := g.faults
@@ -181,6 +175,9 @@ func (g *Graph) findPreds() {
 // checkPhis matches each phi's parents with its block's predecessors. marks is
 // scratch space by block.
 func (g *Graph) checkPhis(f *Function, marks []spirv.Index) {
+	if g.p.Count(grammar.OpPhi) == 0 {
+		return
+	}
 	for b := f.Entry; b < f.End; b++ {
 		leading := b != f.Entry
 		for in := range g.p.Range(g.Blocks[b].Label+1, g.Blocks[b].Last) {

@@ -44,10 +44,10 @@ func newWalker(g *Graph) *walker {
 	for _, f := range g.Functions {
 		largest = max(largest, f.End-f.Entry)
 	}
-	g.Constructs = make([]Construct, 1)
+	g.Constructs = make([]Construct, 1, 1+g.p.Count(grammar.OpSelectionMerge)+2*g.p.Count(grammar.OpLoopMerge))
 	return &walker{
 		Graph: g, marks: make([]spirv.Index, n), number: make([]vertexID, n), vertices: make([]vertex, 0, largest+1),
-		state: make([]visit, n), orders: make([]BlockID, 0, n), shader: g.p.Has(grammar.CapabilityShader),
+		stack: make([]frame, 0, min(largest, 64)), state: make([]visit, n), orders: make([]BlockID, 0, n), shader: g.p.Has(grammar.CapabilityShader),
 	}
 }
 

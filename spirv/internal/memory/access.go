@@ -73,7 +73,7 @@ type Table struct {
 // New traces every pointer of a module to its variable.
 func New(p *program.Program) *Table {
 	t := &Table{p: p, places: make([]int32, p.Len()), coherentTypes: map[spirv.ID]bool{}}
-	t.reserve()
+	t.pointers = make([]Pointer, 1, 1+p.Count(grammar.OpVariable, grammar.OpFunctionParameter, grammar.OpAccessChain))
 	t.traceAll()
 	return t
 }
@@ -158,7 +158,7 @@ func (t *Table) Append(list []Access, in spirv.Inst) []Access {
 	switch class := in.Op().Class(); {
 	case class == grammar.ClassAtomic:
 		return t.pointer(list, view.Atomic(in).Pointer(), Read|Write|Atomic)
-	case t.SamplesAlias(in):
+	case class == grammar.ClassImage && t.SamplesAlias(in):
 		return append(list, Access{Classes: spirv.ImageMemory, Mode: Read})
 	case Pure(in), class == grammar.ClassControlFlow, class == grammar.ClassBarrier,
 		class == grammar.ClassNonUniform:

@@ -69,17 +69,6 @@ func (t *Table) flags(def spirv.Inst) program.Flags {
 	return t.p.Decorated() &^ program.NonWritable
 }
 
-// reserve makes room for nearly all that [Table.trace] will find.
-func (t *Table) reserve() {
-	n := 1
-	for in := range t.p.All() {
-		if op := in.Op(); op == grammar.OpAccessChain || op == grammar.OpVariable || op == grammar.OpFunctionParameter {
-			n++
-		}
-	}
-	t.pointers = make([]Pointer, 1, n)
-}
-
 func (t *Table) set(at spirv.Index, to Pointer) {
 	t.places[at] = int32(len(t.pointers))
 	t.pointers = append(t.pointers, to)
@@ -88,8 +77,11 @@ func (t *Table) set(at spirv.Index, to Pointer) {
 // traceAll goes through callers before their callees, so a parameter has a
 // variable where all its arguments agree on one.
 func (t *Table) traceAll() {
+	anyCoherent := t.p.Decorated().Is(program.Coherent)
 	for in := range t.p.Range(0, t.p.Globals) {
-		t.noteCoherentType(in)
+		if anyCoherent {
+			t.noteCoherentType(in)
+		}
 		t.trace(in)
 	}
 	for _, f := range t.p.CallersFirst() {
@@ -104,9 +96,6 @@ func (t *Table) traceAll() {
 }
 
 func (t *Table) noteCoherentType(typ spirv.Inst) {
-	if !t.p.Decorated().Is(program.Coherent) {
-		return
-	}
 	coherent := false
 	switch typ.Op() {
 	case grammar.OpTypeArray, grammar.OpTypeRuntimeArray:
@@ -130,7 +119,7 @@ func (t *Table) trace(in spirv.Inst) {
 		t.set(in.Index(), t.chain(view.Chain(in)))
 	case BaseArg(op) != 0:
 		t.set(in.Index(), t.somewhereIn(in.Def(BaseArg(op))))
-	case op == grammar.OpLoad && in.Type().Op() == grammar.OpTypeImage:
+	case op == grammar.OpLoad && t.p.Count(grammar.OpTypeImage) > 0 && in.Type().Op() == grammar.OpTypeImage:
 		// An image loaded from a local variable could be any.
 		from := view.Load(in).Pointer()
 		if class, _, _ := program.Pointee(from); class == grammar.StorageClassUniformConstant {

@@ -45,21 +45,23 @@ func (p *Program) Decorations(id spirv.ID) Decorations { return p.MemberDecorati
 
 // MemberDecorations returns those of a member of a struct type.
 func (p *Program) MemberDecorations(structType spirv.ID, member uint32) Decorations {
-	p.findDecorations()
+	if p.decorations == nil {
+		p.findDecorations()
+	}
 	return p.decorations[target{structType, member}]
 }
 
 // Decorated returns the flags that anything in the module has.
 func (p *Program) Decorated() Flags {
-	p.findDecorations()
+	if p.decorations == nil {
+		p.findDecorations()
+	}
 	return p.decorated
 }
 
 func (p *Program) findDecorations() {
-	if p.decorations != nil {
-		return
-	}
-	p.decorations = map[target]Decorations{}
+	// Most targets have two. The limit is for a module that gives one a million.
+	p.decorations = make(map[target]Decorations, min(p.Count(grammar.OpDecorate, grammar.OpMemberDecorate)/2, 1<<10))
 	add := func(t target, d Decorations) {
 		if d.Flags != 0 {
 			p.decorations[t] = p.decorations[t].with(d)
@@ -67,17 +69,17 @@ func (p *Program) findDecorations() {
 		}
 	}
 	for in := range p.Range(0, p.Globals) {
-		switch args := in.Args(); in.Op() {
+		switch in.Op() {
 		case grammar.OpDecorate:
 			add(target{in.ID(0), whole}, decoration(grammar.Decoration(in.Arg(1)), in.Arg(2)))
 		case grammar.OpMemberDecorate:
 			add(target{in.ID(0), in.Arg(1)}, decoration(grammar.Decoration(in.Arg(2)), in.Arg(3)))
 		case grammar.OpGroupDecorate:
-			for i := 1; i < len(args); i++ {
+			for i := 1; i < len(in.Args()); i++ {
 				add(target{in.ID(i), whole}, p.Decorations(in.ID(0)))
 			}
 		case grammar.OpGroupMemberDecorate:
-			for i := 1; i < len(args); i += 2 {
+			for i := 1; i < len(in.Args()); i += 2 {
 				add(target{in.ID(i), in.Arg(i + 1)}, p.Decorations(in.ID(0)))
 			}
 		}

@@ -59,7 +59,7 @@ func (p *Program) findModes() {
 			for _, target := range in.Args()[1:] {
 				sizes[spirv.ID(target)] = true
 			}
-		case op.Class() == grammar.ClassConstantCreation && sizes[in.Result()]:
+		case len(sizes) > 0 && op.Class() == grammar.ClassConstantCreation && sizes[in.Result()]:
 			p.sizeConstants = append(p.sizeConstants, in)
 		case op == grammar.OpExecutionMode || op == grammar.OpExecutionModeId:
 			p.addMode(in)

@@ -66,6 +66,7 @@ type Program struct {
 	// Unknown lists the instructions whose opcodes the grammar lacks.
 	Unknown []Site
 
+	counts           [countedOps + 1]int32
 	capabilities     map[grammar.Capability]bool
 	extensions       map[string]bool
 	stages           *stageTable
@@ -141,20 +142,28 @@ func New(m *spirv.Module) *Program {
 	return p
 }
 
-// reserve sizes the lists of a large module, and returns room for its calls.
-// Counting first is cheaper than copying them again and again as they grow.
+// countedOps bounds the opcodes that are counted apart.
+const countedOps = grammar.OpLabel + 1
+
+// reserve sizes the lists, and returns room for the calls. Counting first is
+// cheaper than copying them again and again as they grow.
 func (p *Program) reserve() []Call {
-	if p.Len() < 1<<12 {
-		return nil
-	}
-	var count [grammar.OpMemoryBarrier + 2]int
 	for in := range p.All() {
-		count[min(in.Op(), grammar.OpMemoryBarrier+1)]++
+		p.counts[min(in.Op(), countedOps)]++
 	}
-	p.Functions = make([]Function, 0, count[grammar.OpFunction])
-	p.Barriers = make([]Site, 0, count[grammar.OpControlBarrier]+count[grammar.OpMemoryBarrier])
-	p.Rendezvous = make([]Site, 0, count[grammar.OpControlBarrier])
-	return make([]Call, 0, count[grammar.OpFunctionCall])
+	p.Functions = slices.Grow(p.Functions, p.Count(grammar.OpFunction))
+	p.Barriers = slices.Grow(p.Barriers, p.Count(grammar.OpControlBarrier, grammar.OpMemoryBarrier))
+	p.Rendezvous = slices.Grow(p.Rendezvous, p.Count(grammar.OpControlBarrier))
+	return slices.Grow([]Call(nil), p.Count(grammar.OpFunctionCall))
+}
+
+// Count returns how many instructions have any of some opcodes, which are no
+// later than OpLabel. It lets an analysis size a table, or skip a search.
+func (p *Program) Count(ops ...grammar.Op) (n int) {
+	for _, op := range ops {
+		n += int(p.counts[:countedOps][op])
+	}
+	return n
 }
 
 // declare records a capability and, as deep as the grammar goes, those it implies.

@@ -293,6 +293,9 @@ func (o *Options) Flags() (flags []string) {
 
 // SpecKeys returns those of Spec and SpecFloat, with ids in rising order.
 func (o *Options) SpecKeys() []string {
+	if len(o.Spec)+len(o.SpecFloat) == 0 {
+		return nil
+	}
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(o.Spec)), maps.Keys(o.SpecFloat))
 	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
 	return slices.Compact(keys)

@@ -36,6 +36,7 @@ func newVariables(p *program.Program, table *memory.Table) variables {
 		p: p, memory: table, written: make([]bool, n),
 		classes: make([]spirv.Index, n), pooled: make([]bool, n), mentions: make([]uint64, len(p.Functions)),
 	}
+	v.writes = make([]Write, 0, p.Count(grammar.OpStore))
 	// Callees first, to know which of a call's arguments it may write.
 	for _, f := range slices.Backward(p.CallersFirst()) {
 		for in := range p.Range(p.Functions[f].First, p.Functions[f].End) {
@@ -52,7 +53,10 @@ func newVariables(p *program.Program, table *memory.Table) variables {
 }
 
 func compareWrites(a, b Write) int {
-	return cmp.Or(cmp.Compare(a.Root, b.Root), cmp.Compare(a.At, b.At))
+	if a.Root != b.Root {
+		return cmp.Compare(a.Root, b.Root)
+	}
+	return cmp.Compare(a.At, b.At)
 }
 
 // Pooled reports whether a root may be reached under another name. All such
@@ -90,6 +94,7 @@ func private(def spirv.Inst) bool { return memory.SpaceOf(def).MayBeOwn() }
 func (v *variables) scan(in spirv.Inst, f program.FuncID) {
 	switch op := in.Op(); {
 	case op == grammar.OpVariable, op == grammar.OpFunctionParameter, memory.Narrows(op):
+	case op == grammar.OpLabel, op == grammar.OpBranch, op == grammar.OpSelectionMerge, op == grammar.OpLoopMerge, op == grammar.OpLine:
 	case op == grammar.OpLoad:
 		v.mention(view.Load(in).Pointer(), f)
 	case op == grammar.OpStore:

@@ -28,7 +28,7 @@ const viaGroup = ^grammar.Decoration(0)
 
 func (c *checker) noteDecoration(key decorationKey) (again bool) {
 	if c.decorated == nil {
-		c.decorated = make(map[decorationKey]struct{}, 16)
+		c.decorated = make(map[decorationKey]struct{}, min(c.p.Count(grammar.OpDecorate, grammar.OpMemberDecorate), 1<<10))
 	}
 	before := len(c.decorated)
 	c.decorated[key] = struct{}{}

@@ -52,7 +52,7 @@ func (c *checker) operands(op grammar.Op) {
 		}
 	case op == grammar.OpName || op == grammar.OpMemberName:
 		c.use(op, 0)
-	case op != grammar.OpConstant:
+	case op != grammar.OpConstant && op != grammar.OpString && op != grammar.OpSourceContinued: // which have only a literal
 		for o := range in.Operands() {
 			if o.Arg >= first {
 				c.operand(op, o)
