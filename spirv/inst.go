@@ -55,10 +55,10 @@ func (in Inst) ID(i int) ID { return ID(in.Arg(i)) }
 
 // Def returns the instruction that defines the id in argument i.
 func (in Inst) Def(i int) Inst {
-	if in.m == nil {
-		return Inst{}
+	if id := in.ID(i); id != 0 {
+		return in.m.Def(id)
 	}
-	return in.m.Def(in.ID(i))
+	return Inst{}
 }
 
 // Result returns the id that the instruction defines, or 0.

@@ -167,7 +167,7 @@ func (c *Constants) compute(in spirv.Inst) (Constant, bool) {
 	switch in.Op() {
 	case grammar.OpConstantComposite, grammar.OpSpecConstantComposite,
 		grammar.OpConstantCompositeReplicateEXT, grammar.OpSpecConstantCompositeReplicateEXT:
-		var composite Constant
+		composite := Constant{parts: make([]Constant, 0, o.Len())}
 		for i := range o.Len() {
 			composite.parts = append(composite.parts, c.Of(o.Operand(i)))
 		}

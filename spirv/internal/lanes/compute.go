@@ -59,7 +59,10 @@ func (w *walker) compute(s *state, in spirv.Inst) []symbolic.Value {
 	var spread symbolic.Spread
 	operands := make([][]symbolic.Value, 0, 4)
 	for operand := range in.Operands() {
-		if def := in.Def(operand.Arg); operand.Kind == grammar.KindIdRef && def.Op().HasType() {
+		if operand.Kind != grammar.KindIdRef {
+			continue
+		}
+		if def := in.Def(operand.Arg); def.Op().HasType() {
 			operands = append(operands, w.used(s, def))
 			spread |= spreadOf(operands[len(operands)-1])
 			if view.IsMatrix(def.Type()) { // Each invocation has other elements.

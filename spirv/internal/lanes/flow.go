@@ -43,8 +43,9 @@ func (w *walker) prepare(id program.FuncID) *function {
 	if f := w.functions[id]; f != nil {
 		return f
 	}
+	order := w.Graph.Functions[id].Order
 	f := &function{
-		order: w.Graph.Functions[id].Order, position: map[cfg.BlockID]int{},
+		order: order, position: make(map[cfg.BlockID]int, len(order)),
 		steps: map[cfg.BlockID][]spirv.Inst{}, phis: map[cfg.BlockID][]spirv.Inst{}, outliving: map[spirv.Index]bool{},
 	}
 	w.functions[id] = f
@@ -83,7 +84,10 @@ func (w *walker) noteUses(f *function, in spirv.Inst, block cfg.BlockID) {
 		return
 	}
 	for o := range in.Operands() {
-		if def := in.Def(o.Arg); o.Kind == grammar.KindIdRef && def.Op().HasType() {
+		if o.Kind != grammar.KindIdRef {
+			continue
+		}
+		if def := in.Def(o.Arg); def.Op().HasType() {
 			use(def, block)
 		}
 	}

@@ -159,9 +159,10 @@ func (t *Table) variable(in spirv.Inst) Pointer {
 
 // chain narrows its base's place, and adds the NonWritable of the members that it steps through.
 func (t *Table) chain(chain view.Chain) Pointer {
-	at := t.Pointer(chain.Base())
-	at.flags, at.traced = t.flags(chain.Base()), true
-	class, typ, _ := program.Pointee(chain.Base())
+	base := chain.Base()
+	at := t.Pointer(base)
+	at.flags, at.traced = t.flags(base), true
+	class, typ, _ := program.Pointee(base)
 	decorated := class != grammar.StorageClassFunction && class != grammar.StorageClassWorkgroup &&
 		t.p.Decorated().Is(program.NonWritable)
 	for i := range chain.Len() {

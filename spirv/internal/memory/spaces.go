@@ -27,7 +27,7 @@ const (
 
 // SpaceOf returns the space that a value points into.
 func SpaceOf(pointer spirv.Inst) Space {
-	class, _, ok := program.Pointee(pointer)
+	class, ok := program.ClassOf(pointer)
 	switch {
 	case !ok:
 		return NoSpace

@@ -220,10 +220,22 @@ func (p *Program) BarrierNumber(at spirv.Index) (number int, found bool) {
 // value. An untyped pointer has no such type.
 func Pointee(pointer spirv.Inst) (class grammar.StorageClass, typ spirv.Inst, ok bool) {
 	t := pointer.Type()
-	if t.Op() != grammar.OpTypePointer && t.Op() != grammar.OpTypeUntypedPointerKHR {
+	if !isPointer(t) {
 		return 0, spirv.Inst{}, false
 	}
 	return grammar.StorageClass(t.Arg(1)), t.Def(2), true
+}
+
+// ClassOf is [Pointee] without the type.
+func ClassOf(pointer spirv.Inst) (class grammar.StorageClass, ok bool) {
+	if t := pointer.Type(); isPointer(t) {
+		return grammar.StorageClass(t.Arg(1)), true
+	}
+	return 0, false
+}
+
+func isPointer(typ spirv.Inst) bool {
+	return typ.Op() == grammar.OpTypePointer || typ.Op() == grammar.OpTypeUntypedPointerKHR
 }
 
 // Understood reports whether the grammar has an instruction, and so says what

@@ -20,8 +20,7 @@ const (
 
 // operands checks that every id and enumerant of the instruction may be used here.
 func (c *checker) operands(op grammar.Op) {
-	in := c.in
-	args := in.Args()
+	args := c.in.Args()
 	first := 0
 	if op.HasType() {
 		c.resultType()
@@ -32,9 +31,9 @@ func (c *checker) operands(op grammar.Op) {
 		first++
 	}
 	if op == grammar.OpExtInst {
-		c.extendedRole = extendedRole(in)
+		c.extendedRole = extendedRole(c.in)
 	}
-	if op.OnlyIDs(len(args)) && op.Class() != grammar.ClassNonUniform && op.Class() != grammar.ClassGroup {
+	if class := op.Class(); op.OnlyIDs(len(args)) && class != grammar.ClassNonUniform && class != grammar.ClassGroup {
 		// No core instruction in a block takes a type.
 		inBlock := c.fn.blocks > 0 && op < firstExtensionOp && op != grammar.OpPhi
 		for arg := first; arg < len(args); arg++ {
@@ -50,10 +49,14 @@ func (c *checker) operands(op grammar.Op) {
 		for arg := first; arg < len(args); arg++ {
 			c.operand(op, spirv.Operand{Kind: kinds[min(arg, len(kinds)-1)].Kind, Arg: arg, Len: 1, Word: args[arg]})
 		}
+	case op == grammar.OpPhi:
+		for arg := first; arg < len(args); arg++ {
+			c.use(op, arg)
+		}
 	case op == grammar.OpName || op == grammar.OpMemberName:
 		c.use(op, 0)
 	case op != grammar.OpConstant && op != grammar.OpString && op != grammar.OpSourceContinued: // which have only a literal
-		for o := range in.Operands() {
+		for o := range c.in.Operands() {
 			if o.Arg >= first {
 				c.operand(op, o)
 			}

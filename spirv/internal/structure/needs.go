@@ -77,14 +77,13 @@ func (c *checker) unknown(what string) {
 	}
 }
 
-// opcode checks that the module may use an opcode, and reports whether it is known.
-func (c *checker) opcode(op grammar.Op) bool {
-	if word := int(op / 64); word >= len(c.seenOps) || firstTime(&c.seenOps[word], uint32(op%64)) {
-		c.newOpcode(op)
-	}
-	return op.Known()
+// isNew reports whether an opcode may not have been seen before.
+func (n *needs) isNew(op grammar.Op) bool {
+	word := int(op / 64)
+	return word >= len(n.seenOps) || firstTime(&n.seenOps[word], uint32(op%64))
 }
 
+// newOpcode checks that the module may use an opcode.
 func (c *checker) newOpcode(op grammar.Op) {
 	if !op.Known() {
 		c.unknown(fmt.Sprintf("opcode %d", uint16(op)))

@@ -89,7 +89,10 @@ type global struct {
 func (c *checker) instruction(in spirv.Inst) {
 	c.in, c.blind = in, false
 	op := in.Op()
-	if !c.opcode(op) {
+	if c.isNew(op) {
+		c.newOpcode(op)
+	}
+	if !op.Known() {
 		return
 	}
 	c.place(op)
