@@ -126,7 +126,9 @@ func growth() {
 func manyFiles() {
 	fmt.Print("\n| Files | Their size | Time | Peak memory |\n|--:|--:|--:|--:|\n")
 	for _, name := range []string{"many-small", "many-large"} {
-		c := ours("check", "--format", "json", inWork(name)).run()
+		check := ours("check", "--format", "json", inWork(name))
+		check.run() // This one may have to wait for the disk.
+		c := check.run()
 		fmt.Printf("| %d | %.0f MB | %.1f s | %.0f MiB |\n", manyCount, manyCount*fileSize(inWork(name+".spv"))/1e6, c.wall/1000, c.peak/mebibyte)
 	}
 }
