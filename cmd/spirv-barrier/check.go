@@ -8,8 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
-	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
-	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
@@ -39,34 +37,30 @@ Examples:
 }
 
 func runCheck(c *cli.Context, s settings) error {
-	options := validate.Options{Profile: s.profile, Races: c.Bool("races")}
 	var err error
-	s.races = options.Races
-	if options.Disable, err = readDisabled(c); err != nil {
+	if s.disable, err = readDisabled(c); err != nil {
 		return err
 	}
 	if s.failOn, err = readFailOn(c); err != nil {
 		return err
 	}
-	inputs := batch.Find(s.paths, "")
+	inputs := batch.Find(s.paths, "", s.include...)
 	g, err := readGate(c, s, inputs)
 	if err != nil {
 		return err
 	}
 	return g.finish(runner{
-		settings: s,
-		inputs:   inputs,
-		reportTo: os.Stdout,
-		judge:    true,
-		examine: func(_ int, analysis *barrier.Analysis, file *report.File) {
-			file.Findings = validate.Check(analysis, options)
-			file.ReliedOn = analysis.ReliedOn()
-			if options.Races {
-				file.Races = new(analysis.Races())
-			}
-		},
-		sift: g.sift,
+		settings: s, inputs: inputs, reportTo: os.Stdout,
+		judge: true, merges: true, examine: check, finish: g.sift,
 	}.run())
+}
+
+func check(u *unit) {
+	u.file.Findings = validate.Check(u.analysis, validate.Options{Profile: u.profile, Races: u.races, Disable: u.disable})
+	u.file.ReliedOn = u.analysis.ReliedOn()
+	if u.races {
+		u.file.Races = new(u.analysis.Races())
+	}
 }
 
 func readFailOn(c *cli.Context) (validate.Severity, error) {

@@ -28,9 +28,10 @@ type destination struct {
 
 // An output is where one input's result goes.
 type output struct {
-	path    string
-	isInput bool  // Writing it replaces its own input.
-	err     error // Why it must not be written.
+	path        string
+	isInput     bool  // Writing it replaces its own input.
+	inContainer bool  // It is for a member.
+	err         error // Why it must not be written.
 }
 
 func (o output) name() string {
@@ -206,7 +207,7 @@ func (d destination) write(out output, module *spirv.Module) error {
 		_, err := os.Stdout.Write(data)
 		return err
 	}
-	if folder, _ := filepath.Split(out.path); d.folder != "" && folder != "" {
+	if folder, _ := filepath.Split(out.path); (d.folder != "" || out.inContainer) && folder != "" {
 		if err := os.MkdirAll(folder, 0o777); err != nil {
 			return err
 		}

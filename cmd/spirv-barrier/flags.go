@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/project"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
@@ -15,15 +16,24 @@ import (
 
 // settings holds the paths and the flags that commands have in common.
 type settings struct {
-	paths   []string
+	paths, include []string
+	format         formatName
+	jobs           int
+	maxSize        batch.Size
+	failOn         validate.Severity // The lowest that fails the run.
+	run            barrier.RunOptions
+	policy
+	// given says which parts of the policy a flag has set.
+	given   struct{ profile, env, races bool }
+	project *project.Project
+}
+
+// policy is what a project file may set for each module, apart from its pipeline.
+type policy struct {
 	env     spirv.Env
 	profile barrier.Profile
-	format  formatName
-	jobs    int
-	maxSize batch.Size
-	failOn  validate.Severity // The lowest that fails the run.
-	run     barrier.RunOptions
-	races   bool // Modules are run, which takes memory.
+	races   bool
+	disable []validate.RuleID
 }
 
 type formatName string
@@ -70,7 +80,7 @@ func targetEnvFlag() cli.Flag {
 }
 
 func maxSizeFlag() cli.Flag {
-	return &cli.StringFlag{Name: "max-size", DefaultText: defaultMaxSize.String(), Usage: "refuse a file larger than `SIZE`, such as 64K or 1GiB"}
+	return &cli.StringFlag{Name: "max-size", DefaultText: defaultMaxSize.String(), Usage: "refuse a module larger than `SIZE`, such as 64K or 1GiB"}
 }
 
 // withCommonFlags returns a command's own flags, then those of every command.
@@ -79,6 +89,11 @@ func withCommonFlags(formats []formatName, own ...cli.Flag) []cli.Flag {
 		targetEnvFlag(),
 		reportFormatFlag(formats...),
 		maxSizeFlag(),
+		configFlag(),
+		&cli.GenericFlag{
+			Name: "include", Value: new(texts),
+			Usage: "in a folder, also read the files that match `GLOB`, such as '*.h' or '**/lib*.a'; repeat the flag for several",
+		},
 		&cli.IntFlag{
 			Name: "jobs", Aliases: []string{"j"}, Value: runtime.GOMAXPROCS(0), DefaultText: "one for each CPU",
 			Usage: "work on `N` files at once",
@@ -119,9 +134,23 @@ func readModuleFlags(c *cli.Context) (s settings, err error) {
 }
 
 func readSettings(c *cli.Context, formats []formatName) (settings, error) {
+	p, err := readProject(c)
+	if err != nil {
+		return settings{}, err
+	}
 	s, err := readModuleFlags(c)
 	if err != nil {
 		return s, err
+	}
+	s.project, s.races = p, c.Bool("races")
+	s.given.profile, s.given.env, s.given.races = c.IsSet("profile"), c.IsSet("target-env"), c.IsSet("races")
+	if include, ok := c.Generic("include").(*texts); ok {
+		s.include = *include
+	}
+	for _, glob := range s.include {
+		if err := project.CheckGlob(glob); err != nil {
+			return s, usageError(c, "--include: %v", err)
+		}
 	}
 	s.paths, s.format, s.jobs = c.Args().Slice(), formatName(c.String("format")), c.Int("jobs")
 	if s.run, err = readRunOptions(c); err != nil {

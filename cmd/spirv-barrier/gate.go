@@ -12,6 +12,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/atomicfile"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/baseline"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/project"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
@@ -23,10 +24,11 @@ type gate struct {
 	recording    *baseline.Baseline // For --write-baseline, or nil.
 	path         string             // Of whichever is set.
 	fingerprints bool
+	project      *project.Project
 }
 
 func readGate(c *cli.Context, s settings, inputs []batch.Input) (gate, error) {
-	g := gate{path: c.String("baseline") + c.String("write-baseline"), fingerprints: s.format == formatSARIF}
+	g := gate{path: c.String("baseline") + c.String("write-baseline"), fingerprints: s.format == formatSARIF, project: s.project}
 	reads, writes := c.IsSet("baseline"), c.IsSet("write-baseline")
 	switch {
 	case !reads && !writes:
@@ -58,20 +60,52 @@ func isInput(path string, inputs []batch.Input) bool {
 	return slices.ContainsFunc(inputs, func(in batch.Input) bool { return identity(in.Path) == target })
 }
 
-// sift records a file's findings, or takes out those that are accepted.
-func (g gate) sift(analysis *barrier.Analysis, file *report.File) {
-	if len(file.Findings) == 0 || g.path == "" && !g.fingerprints {
+// sift takes out the findings that the project ignores. Of the rest, it records all or takes out those that are accepted.
+func (g gate) sift(u *unit) {
+	file := u.file
+	if len(file.Findings) == 0 {
 		return
 	}
-	keys := keysOf(file.Findings, analysis)
+	g.ignore(u)
+	if g.path != "" || g.fingerprints {
+		g.compare(u)
+	}
+	if !u.alone && u.analysis != nil {
+		file.Contexts = report.Contexts(u.member.Module, file.Findings)
+	}
+}
+
+func (g gate) ignore(u *unit) {
+	var left []validate.Finding
+	for _, f := range u.file.Findings {
+		reason := g.project.Excuse(u.module(), u.file.Variant, f)
+		commented := false
+		if reason == "" && f.Source.Text != "" {
+			reason, commented = project.ExcuseIn(u.analysis.Commentary(f.Offset), f)
+		}
+		switch {
+		case reason != "":
+			u.file.Ignored = append(u.file.Ignored, report.Ignored{Finding: f, Reason: reason})
+			continue
+		case commented:
+			f.Help = "the comment that ignores this needs a reason after the rule"
+		}
+		left = append(left, f)
+	}
+	u.file.Findings = left
+}
+
+func (g gate) compare(u *unit) {
+	file := u.file
+	keys, module := keysOf(file.Findings, u.analysis), baseline.Module{Path: file.Path, Member: file.Member}
 	if g.fingerprints {
-		file.Fingerprints = baseline.Fingerprints(file.Path, keys)
+		file.Fingerprints = baseline.Fingerprints(module, keys)
 	}
 	if g.recording != nil {
-		g.recording.Record(file.Path, keys)
+		g.recording.Record(module, keys)
 	}
 	if g.accepted != nil {
-		accepted := g.accepted.Accepts(file.Path, keys)
+		accepted := g.accepted.Accepts(module, keys)
 		file.Findings, file.Fingerprints = without(file.Findings, accepted), without(file.Fingerprints, accepted)
 		file.Suppressed = len(keys) - len(file.Findings)
 	}

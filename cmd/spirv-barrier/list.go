@@ -23,43 +23,48 @@ HLSL and GLSL are shown where a module first has each barrier.
 Examples:
   spirv-barrier list blur.spv
   spirv-barrier list blur.spv --races
+  spirv-barrier list shaders/ --settings > spirv-barrier.toml
   spirv-barrier list shaders/ --format json
   spirv-barrier list blur.spv --format dot | dot -Tsvg > blur.svg`,
 		Flags: append(withCommonFlags(formats,
 			&cli.BoolFlag{Name: "races", DisableDefaultText: true, Usage: "also show which accesses each barrier separates, and the verdicts on races"},
+			&cli.BoolFlag{Name: "settings", DisableDefaultText: true, Usage: "show instead what can be set for each module, in the form of a project file"},
 		), runFlags()...),
 		Action: withSettings(formats, runList),
 	}
 }
 
 func runList(c *cli.Context, s settings) error {
-	s.races = c.Bool("races")
-	if s.races && s.format == formatDot {
-		return usageError(c, "--races has no place in a drawing: use --format text or json")
-	}
-	r := runner{settings: s, inputs: batch.Find(s.paths, ""), reportTo: os.Stdout}
+	r := runner{settings: s, inputs: batch.Find(s.paths, "", s.include...), reportTo: os.Stdout}
 	switch {
+	case s.format == formatDot && (s.races || c.Bool("settings")):
+		return usageError(c, "--races and --settings have no place in a drawing: use --format text or json")
 	case s.format == formatDot:
-		r.examine = draw
-	case s.races:
-		r.listBarriers, r.judge, r.examine = true, true, separate
+		r.examine, r.onceEach = draw, true
+	case c.Bool("settings"):
+		r.races, r.onceEach = true, true
+		r.examine, r.newFormat = listTunables, report.NewSettings
+		r.finish = func(u *unit) { u.file.Match = s.project.Name(u.module()) }
 	default:
 		r.listBarriers, r.judge, r.examine = true, true, translate
 	}
 	return r.run()
 }
 
-func translate(_ int, analysis *barrier.Analysis, file *report.File) {
-	file.Translate, file.ReliedOn = true, analysis.ReliedOn()
-	if err := analysis.Broken(); err != nil {
+func translate(u *unit) {
+	file := u.file
+	file.Translate, file.ReliedOn = true, u.analysis.ReliedOn()
+	if err := u.analysis.Broken(); err != nil {
 		file.Outcome = "the module is structurally broken; check says more: " + err.Error()
 	} else if len(file.Barriers) == 0 {
 		file.Outcome = "no barriers"
 	}
+	if u.races {
+		separate(u.analysis, file)
+	}
 }
 
-func separate(index int, analysis *barrier.Analysis, file *report.File) {
-	translate(index, analysis, file)
+func separate(analysis *barrier.Analysis, file *report.File) {
 	file.Races = new(analysis.Races())
 	pairs, complete := analysis.Separations()
 	for _, b := range file.Barriers {
@@ -70,8 +75,16 @@ func separate(index int, analysis *barrier.Analysis, file *report.File) {
 	}
 }
 
-func draw(_ int, analysis *barrier.Analysis, file *report.File) {
-	file.Drawing = analysis.Dot(report.DisplayName(file.Path))
+func listTunables(u *unit) {
+	u.file.Tunables = u.analysis.Tunables()
+	if err := u.analysis.Broken(); err != nil {
+		u.file.Findings = []validate.Finding{validate.Malformed(err)}
+	}
+}
+
+func draw(u *unit) {
+	analysis, file := u.analysis, u.file
+	file.Drawing = analysis.Dot(file.Name())
 	if err := analysis.Broken(); err != nil { // The drawing may lack blocks and edges.
 		file.Findings = []validate.Finding{validate.Malformed(err)}
 	}

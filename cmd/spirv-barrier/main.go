@@ -81,8 +81,10 @@ func newApp(help io.Writer) *cli.App {
 		Name:      programName,
 		Usage:     "check and rewrite the barriers in compiled SPIR-V",
 		UsageText: programName + " COMMAND [options] PATH...",
-		Description: `A PATH is a module (binary, assembly or a C array), a folder to search for .spv
-and .spvasm files, or - for standard input.
+		Description: `A PATH is a module (binary, assembly or a C array), a container of them (a source
+file, an object file, a library or a Fossilize archive), a folder to search for
+.spv and .spvasm files, or - for standard input. Settings for a whole project
+go in spirv-barrier.toml.
 The exit code is 0 for a clean run, 1 for a fault in a module, and 2 for wrong
 usage or a file that cannot be read or written.
 

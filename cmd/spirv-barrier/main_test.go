@@ -34,6 +34,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":       exits,
+			"fixture":     fixture,
 			"module":      module,
 			"compile":     compile,
 			"disassemble": disassemble,
@@ -113,4 +114,11 @@ func testOf(ts *testscript.TestScript) testing.TB {
 		ts.Fatalf("the script is not running under go test")
 	}
 	return t
+}
+
+// fixture copies a file from below fixtures/: fixture FROM TO.
+func fixture(ts *testscript.TestScript, _ bool, args []string) {
+	data, err := os.ReadFile(filepath.Join(judge.Root(), "fixtures", args[0]))
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), data, 0o666))
 }

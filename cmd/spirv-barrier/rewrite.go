@@ -11,7 +11,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
 	"github.com/spirv-barrier/spirv-barrier/rewrite"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/load"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
@@ -66,30 +66,29 @@ func runRewrite(c *cli.Context, s settings) error {
 	if err != nil {
 		return err
 	}
-	s.races = c.Bool("fix-races")
+	s.races, s.given.races = c.Bool("fix-races"), true
 	if c.IsSet("fail-on") {
 		if s.failOn, err = readFailOn(c); err != nil {
 			return err
 		}
 	}
-	inputs := batch.Find(s.paths, to.folder)
+	inputs := batch.Find(s.paths, to.folder, s.include...)
 	w := rewriter{
 		options: rewrite.Options{
-			Profile: s.profile, Prune: c.Bool("prune"), Promote: c.Bool("promote"), AllowWeaken: c.Bool("allow-weaken"),
+			Prune: c.Bool("prune"), Promote: c.Bool("promote"), AllowWeaken: c.Bool("allow-weaken"),
 			FixRaces: s.races,
 		},
 		gates:   c.IsSet("fail-on"),
 		partial: c.Bool("partial"),
 		dryRun:  c.Bool("dry-run"),
 		to:      to,
-		outputs: to.plan(inputs),
-		unsaved: make([]*rewrite.Result, len(inputs)),
+		members: &memberOutputs{to: to, inputs: inputs, outputs: to.plan(inputs)},
 	}
 	reportTo := os.Stdout
 	if to.file == batch.Stream {
 		reportTo = os.Stderr
 	}
-	return runner{settings: s, inputs: inputs, reportTo: reportTo, examine: w.examine, save: w.save}.run()
+	return runner{settings: s, inputs: inputs, reportTo: reportTo, onceEach: true, saves: true, admit: w.admit, examine: w.examine}.run()
 }
 
 var errReplacesText = errors.New("the input is text, and its comments and layout would be lost; " +
@@ -100,19 +99,28 @@ type rewriter struct {
 	partial, dryRun bool
 	gates           bool // All that check finds in a result counts towards the exit code.
 	to              destination
-	outputs         []output          // One for each input.
-	unsaved         []*rewrite.Result // Likewise, from examine until save.
+	members         *memberOutputs
+}
+
+// admit gives a unit its output. A container that has nowhere to go is refused once, not for each member.
+func (w rewriter) admit(u *unit) bool {
+	u.output = w.members.outputs[u.index]
+	if u.member.Name != "" {
+		u.output = w.members.of(u.index, u.member.Name)
+	}
+	return !errors.Is(u.output.err, errContainer)
 }
 
 // examine rewrites one module. It reports changes only if they were written,
 // or would have been but for --dry-run.
-func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.File) {
-	out := w.outputs[index]
+func (w rewriter) examine(u *unit) {
+	out, file := u.output, u.file
+	w.options.Profile = u.profile
 	if out.err != nil {
 		file.Failure = report.Unwritable(out.name(), out.err)
 		return
 	}
-	result, err := rewrite.Apply(analysis, w.options)
+	result, err := rewrite.Apply(u.analysis, w.options)
 	if err != nil {
 		file.Findings = []validate.Finding{failedRewrite(err)}
 		file.Outcome = "nothing written"
@@ -128,13 +136,16 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 	file.ReliedOn = result.ReliedOn
 
 	changes := countChanges(result.Changed)
-	replacesText := !file.Binary && out.isInput
+	replacesText := (u.member.Form != load.Binary || out.inContainer) && out.isInput
 	switch {
 	case len(result.Refusals) > 0 && !w.partial:
 		file.Outcome = "nothing written"
 		if result.Changed > 0 {
 			file.Outcome += "; --partial would make " + changes
 		}
+		return
+	case replacesText && result.Changed > 0 && out.inContainer:
+		file.Failure = report.Unwritable(out.name(), errContainer)
 		return
 	case replacesText && result.Changed > 0:
 		file.Failure = report.Unwritable(out.name(), errReplacesText)
@@ -147,17 +158,10 @@ func (w rewriter) examine(index int, analysis *barrier.Analysis, file *report.Fi
 		w.write(out, &result, file)
 		return
 	default:
-		w.unsaved[index] = &result
+		u.save = func() { w.write(out, &result, file) }
 		return
 	}
 	file.Changes = result.Changes()
-}
-
-func (w rewriter) save(index int, file *report.File) {
-	if result := w.unsaved[index]; result != nil {
-		w.unsaved[index] = nil
-		w.write(w.outputs[index], result, file)
-	}
 }
 
 func (w rewriter) write(out output, result *rewrite.Result, file *report.File) {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"iter"
 	"os"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
@@ -23,20 +25,26 @@ type runner struct {
 	listBarriers bool // Also in text. JSON always has them.
 	judge        bool // Give each barrier that is listed its verdict.
 
-	// examine is the command's own work on the input at index, once it has been
-	// decoded. Several calls run at once.
-	examine func(index int, analysis *barrier.Analysis, file *report.File)
+	// onceEach takes each module once, under what all of its variants agree on.
+	onceEach bool
+	// merges shows a finding that several units have once, in text, and heeds what the project ignores.
+	merges bool
+	// saves is set if a unit may have something to save.
+	saves bool
 
-	// sift, if set, has the last word on a file's findings. The analysis is nil if
-	// the module is malformed. Several calls run at once.
-	sift func(analysis *barrier.Analysis, file *report.File)
-
-	// save, if set, replaces files once an input has been examined. A signal then
-	// ends the run only when all that was saved is reported. Several calls run at once.
-	save func(index int, file *report.File)
+	// admit, if set, sees each unit of an input in turn, before any work on it. It reports whether to go on to the next.
+	admit func(*unit) bool
+	// examine is the command's own work on a unit that has been decoded. Unless
+	// it saves, it sets only the Result of the unit's file. Several calls run at once.
+	examine func(*unit)
+	// finish, if set, has the last word on a unit's report. Several calls run at once.
+	finish func(*unit)
+	// newFormat, if set, stands in for that of the text format.
+	newFormat func(io.Writer) report.Format
 
 	collector *collector
 	unused    *unusedSettings
+	twins     *twins
 }
 
 // run returns the run's status as an error, or nil if it was clean.
@@ -44,7 +52,11 @@ func (r runner) run() error {
 	p := &printer{progress: terminal.NewProgress(os.Stderr), failOn: r.failOn}
 	defer p.progress.Clear()
 	r.collector, r.unused = new(collector), newUnusedSettings(r.settings.run)
-	if r.races {
+	r.twins = newTwins()
+	switch {
+	case r.project.Path != "", r.races && !batch.HasModuleName(r.inputs[0].Path):
+		r.collector.allowRuns(r.jobs)
+	case r.races:
 		r.collector.allowRuns(min(r.jobs, len(r.inputs)))
 	}
 	p.out = bufio.NewWriterSize(p.progress.Above(r.reportTo), 64<<10)
@@ -56,20 +68,22 @@ func (r runner) run() error {
 			complain(p.progress.Above(os.Stderr), message)
 		})
 	case formatText:
-		p.format = report.NewText(p.out, report.TextOptions{Colour: terminal.HasColour(r.reportTo)})
+		p.format = report.NewText(p.out, report.TextOptions{Colour: terminal.HasColour(r.reportTo), Merge: r.merges})
+		if r.newFormat != nil {
+			p.format = r.newFormat(p.out)
+		}
 	case formatDot:
 		remarks := report.NewText(p.progress.Above(os.Stderr), report.TextOptions{Colour: terminal.HasColour(os.Stderr)})
 		p.format = report.NewDot(p.out, remarks)
 	}
 
-	ctx, save := context.Background(), func(int, *report.File) {}
-	if r.save != nil {
+	ctx := context.Background()
+	if r.saves {
 		var stop func()
 		ctx, stop = cancelOnSignal(ctx)
 		defer stop()
-		save = r.save
 	}
-	err := batch.RunUntil(ctx, len(r.inputs), r.jobs, r.process, save, p)
+	err := batch.RunUntil(ctx, len(r.inputs), r.jobs, r.tasks, commit, p)
 	signalled, interrupted := errors.AsType[status](err)
 	if interrupted {
 		err = nil
@@ -81,13 +95,13 @@ func (r runner) run() error {
 		err = p.out.Flush()
 	}
 	if err == nil && !interrupted {
-		p.status = max(p.status, r.unused.report(p.progress.Above(os.Stderr)))
+		p.status = max(p.status, r.reportUnused(p))
 	}
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot write the report: %w", err)
 	case interrupted:
-		left := report.Count(len(r.inputs)-p.reported, "file")
+		left := report.Count(len(r.inputs)-p.inputs, "file")
 		complain(p.progress.Above(os.Stderr), "interrupted, with "+left+" left untouched and out of the report")
 		return signalled
 	case p.status != statusClean:
@@ -96,36 +110,79 @@ func (r runner) run() error {
 	return nil
 }
 
-func (r runner) process(index int) *report.File {
-	input := r.inputs[index]
-	file := &report.File{Path: input.Path}
-	member := input.Load(r.env, r.maxSize)
-	if member.Form == "" {
-		file.Failure = report.Unreadable(member.Err)
-		return file
+// reportUnused names what the user has said in vain.
+func (r runner) reportUnused(p *printer) status {
+	to := p.progress.Above(os.Stderr)
+	if p.inputs == 0 {
+		complain(to, "none of the files that --include picked up holds a module")
+		return statusTrouble
 	}
-	file.Binary = member.Form == load.Binary
-	var analysis *barrier.Analysis
-	if member.Err != nil {
-		file.Findings = []validate.Finding{validate.Malformed(member.Err)}
-	} else {
-		r.collector.expect(len(r.inputs), member.Module)
-		analysis = barrier.Analyze(member.Module, r.env).With(r.settings.run)
-		r.unused.note(analysis)
-		if err := analysis.Unsuited(); err != nil {
-			r.unused.forget()
-			file.Failure = report.Unsuited(err)
-			return file
+	remarkOn(to, r.project, append(r.project.Unmatched(r.merges), r.unused.remarks()...))
+	return r.unused.report(to)
+}
+
+func (r runner) tasks(index int) iter.Seq[batch.Task[*unit]] {
+	return func(yield func(batch.Task[*unit]) bool) {
+		for u := range r.units(index) {
+			more := r.admit == nil || r.admit(u)
+			do := func() *unit {
+				r.process(u)
+				return &unit{index: index, file: u.file, save: u.save} // The module is not kept while it waits its turn.
+			}
+			if !yield(batch.Task[*unit]{Do: do, Whole: u.alone}) || !more {
+				return
+			}
 		}
+	}
+}
+
+func commit(u *unit) {
+	if u.save != nil {
+		u.save()
+		u.save = nil
+	}
+}
+
+func (r runner) process(u *unit) {
+	switch member := u.member; {
+	case member.Form == "":
+		u.file.Failure = report.Unreadable(member.Err)
+		return
+	case member.Err != nil:
+		u.file.Findings = []validate.Finding{validate.Malformed(member.Err)}
+	default:
+		r.analyze(u)
+	}
+	u.file.Binary = u.member.Form == load.Binary && u.member.Name == ""
+	if r.finish != nil && u.file.Failure == nil {
+		r.finish(u)
+	}
+}
+
+func (r runner) analyze(u *unit) {
+	units := len(r.inputs)
+	if !u.alone {
+		units++
+	}
+	r.collector.expect(units, u.member.Module)
+	plain := barrier.Analyze(u.member.Module, u.env)
+	u.analysis = plain.With(r.runOptions(u, plain))
+	r.unused.note(u)
+	if err := u.analysis.Unsuited(); err != nil {
+		u.file.Failure = report.Unsuited(err)
+		return
+	}
+	work := func(u *unit) {
 		if r.listBarriers || r.format == formatJSON {
-			file.Barriers = r.barriers(analysis)
+			u.file.Barriers = r.barriers(u.analysis)
 		}
-		r.examine(index, analysis, file)
+		r.examine(u)
 	}
-	if r.sift != nil {
-		r.sift(analysis, file)
+	if units == 1 || r.saves || r.format == formatDot {
+		work(u)
+	} else {
+		r.twins.examine(u, work)
 	}
-	return file
 }
 
 func (r runner) barriers(analysis *barrier.Analysis) []report.Barrier {
@@ -148,17 +205,22 @@ type printer struct {
 	progress *terminal.Progress
 	failOn   validate.Severity
 	status   status
-	reported int
+	// inputs is how many have been reported, of which latest was the last.
+	inputs, latest int
 }
 
-func (p *printer) Put(file *report.File) error {
+func (p *printer) Put(u *unit) error {
+	file := u.file
 	p.status = max(p.status, p.statusOf(file))
-	p.reported++
+	file.StartsInput = p.inputs == 0 || u.index != p.latest
+	if file.StartsInput {
+		p.inputs, p.latest = p.inputs+1, u.index
+	}
 	if err := p.format.Write(file); err != nil || file.Failure == nil {
 		return err
 	}
 	err := p.out.Flush() // Keeps the two streams in order.
-	complain(p.progress.Above(os.Stderr), report.DisplayName(file.Path)+": "+file.Failure.Message)
+	complain(p.progress.Above(os.Stderr), file.Name()+": "+file.Failure.Message)
 	return err
 }
 

@@ -17,7 +17,7 @@ func TestFailOn(t *testing.T) {
 		{warning, note, statusClean}, {warning, warning, statusFindings}, {warning, fault, statusFindings},
 	} {
 		p := printer{failOn: c.failOn}
-		if got := p.statusOf(&report.File{Findings: []validate.Finding{{Severity: c.found}}}); got != c.want {
+		if got := p.statusOf(&report.File{Result: report.Result{Findings: []validate.Finding{{Severity: c.found}}}}); got != c.want {
 			t.Errorf("--fail-on %v with a %v: got %v, want %v", c.failOn, c.found, got, c.want)
 		}
 	}

@@ -10,16 +10,23 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/xrash/smetrics"
-
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/project"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/spelling"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 )
 
 // unusedSettings finds the settings that name nothing in a whole run. One that
-// names nothing in one module may be meant for another.
+// names nothing in one module may be meant for another. It is safe for concurrent use.
 type unusedSettings struct {
 	mutex sync.Mutex
-	left  map[barrier.Setting]bool
+	flags *leftovers
+	// tables holds those of the project file that have applied to any module.
+	tables map[*project.Settings]*leftovers
+}
+
+// leftovers is what has named nothing so far, of the flags or of one table.
+type leftovers struct {
+	left map[barrier.Setting]bool
 	// offered holds what the modules have instead.
 	offered map[barrier.Setting]bool
 }
@@ -30,11 +37,15 @@ const (
 )
 
 func newUnusedSettings(given barrier.RunOptions) *unusedSettings {
-	u := &unusedSettings{left: map[barrier.Setting]bool{}, offered: map[barrier.Setting]bool{}}
+	return &unusedSettings{flags: newLeftovers(given), tables: map[*project.Settings]*leftovers{}}
+}
+
+func newLeftovers(given barrier.RunOptions) *leftovers {
+	l := &leftovers{left: map[barrier.Setting]bool{}, offered: map[barrier.Setting]bool{}}
 	for _, setting := range named(given) {
-		u.left[setting] = true
+		l.left[setting] = true
 	}
-	return u
+	return l
 }
 
 // named lists what some options set by name.
@@ -51,43 +62,48 @@ func named(options barrier.RunOptions) (all []barrier.Setting) {
 	return all
 }
 
-// note takes a module into account. Several calls may run at once.
-func (u *unusedSettings) note(analysis *barrier.Analysis) {
-	u.mutex.Lock()
-	done := len(u.left) == 0
-	u.mutex.Unlock()
-	if done {
+// note takes a unit into account.
+func (u *unusedSettings) note(of *unit) {
+	open := u.open(of)
+	if open == nil {
 		return
 	}
-	applied, offered := named(analysis.Applied()), analysis.Settings()
+	// What names nothing stays among the options. A module that cannot take them may be what any of them names.
+	idle := named(of.analysis.Options())
+	applied, offered := named(of.analysis.Applied()), of.analysis.Settings()
+	idle = slices.DeleteFunc(idle, func(s barrier.Setting) bool { return slices.Contains(applied, s) || of.analysis.Unsuited() != nil })
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
-	for _, setting := range applied {
-		delete(u.left, setting)
-	}
-	for _, setting := range offered[:min(len(offered), maxOffered-len(u.offered))] {
-		u.offered[setting] = true
-	}
-}
-
-// forget is for a module that could not take the settings, and so may be what any of them names.
-func (u *unusedSettings) forget() {
-	u.mutex.Lock()
-	defer u.mutex.Unlock()
-	clear(u.left)
-}
-
-// report names them. A fact that was of no use is a mistake in the command, as a proof may be missing for it.
-func (u *unusedSettings) report(to io.Writer) (worst status) {
-	byName := func(a, b barrier.Setting) int {
-		return cmp.Or(cmp.Compare(b.Flag, a.Flag), cmp.Compare(a.Name, b.Name))
-	}
-	for _, setting := range slices.SortedFunc(maps.Keys(u.left), byName) {
-		message := fmt.Sprintf("--%s %s matches nothing in this run", setting.Flag, setting.Name)
-		if names := u.nearest(setting); len(names) > 0 {
-			message += "; the nearest: " + strings.Join(names, ", ")
+	for _, l := range open {
+		maps.DeleteFunc(l.left, func(s barrier.Setting, _ bool) bool { return !slices.Contains(idle, s) })
+		for i := 0; len(l.left) > 0 && i < len(offered) && len(l.offered) < maxOffered; i++ {
+			l.offered[offered[i]] = true
 		}
-		complain(to, message)
+	}
+}
+
+// open returns the leftovers, if any, of what applies to a unit.
+func (u *unusedSettings) open(of *unit) (open []*leftovers) {
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	if len(u.flags.left) > 0 {
+		open = append(open, u.flags)
+	}
+	for _, table := range of.uses[0].Layers {
+		if u.tables[table] == nil {
+			u.tables[table] = newLeftovers(table.Run)
+		}
+		if len(u.tables[table].left) > 0 {
+			open = append(open, u.tables[table])
+		}
+	}
+	return open
+}
+
+// report names the flags. A fact that was of no use is a mistake in the command, as a proof may be missing for it.
+func (u *unusedSettings) report(to io.Writer) (worst status) {
+	for _, setting := range u.flags.sorted() {
+		complain(to, "--"+u.flags.describe(setting, "this run"))
 		if setting.Flag == "assume" {
 			worst = statusTrouble
 		}
@@ -95,18 +111,47 @@ func (u *unusedSettings) report(to io.Writer) (worst status) {
 	return worst
 }
 
+// remarks names the keys of the project file.
+func (u *unusedSettings) remarks() (all []project.Remark) {
+	byLine := func(a, b *project.Settings) int { return cmp.Compare(a.Line, b.Line) }
+	for _, table := range slices.SortedFunc(maps.Keys(u.tables), byLine) {
+		for _, setting := range u.tables[table].sorted() {
+			remark := project.Remark{Line: table.Line}
+			if len(all) < maxRemarks { // Finding the nearest names takes time.
+				remark.Message = u.tables[table].describe(setting, "the modules that this applies to")
+			}
+			all = append(all, remark)
+		}
+	}
+	return all
+}
+
+func (l *leftovers) sorted() []barrier.Setting {
+	return slices.SortedFunc(maps.Keys(l.left), func(a, b barrier.Setting) int {
+		return cmp.Or(cmp.Compare(b.Flag, a.Flag), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+func (l *leftovers) describe(setting barrier.Setting, where string) string {
+	message := fmt.Sprintf("%s %s matches nothing in %s", setting.Flag, setting.Name, where)
+	if names := l.nearest(setting); len(names) > 0 {
+		message += "; the nearest: " + strings.Join(names, ", ")
+	}
+	return message
+}
+
 // nearest returns the names on offer that are most like a setting's, as a whole or in their last part.
-func (u *unusedSettings) nearest(to barrier.Setting) []string {
+func (l *leftovers) nearest(to barrier.Setting) []string {
 	wanted := []string{to.Name}
 	if to.Flag == "assume" {
 		wanted = strings.FieldsFunc(to.Name, func(r rune) bool { return strings.ContainsRune("+-*/%&|^<>=!() ", r) })
 		wanted = slices.DeleteFunc(wanted, func(word string) bool { return '0' <= word[0] && word[0] <= '9' })
 	}
 	distances := map[string]int{}
-	for setting := range u.offered {
+	for setting := range l.offered {
 		for _, want := range wanted {
 			known, measured := distances[setting.Name]
-			if d := distance(want, setting.Name); (setting.Flag == to.Flag || to.Flag == "assume") && (!measured || d < known) {
+			if d := spelling.Distance(want, setting.Name); (setting.Flag == to.Flag || to.Flag == "assume") && (!measured || d < known) {
 				distances[setting.Name] = d
 			}
 		}
@@ -115,11 +160,4 @@ func (u *unusedSettings) nearest(to barrier.Setting) []string {
 		return cmp.Or(cmp.Compare(distances[a], distances[b]), cmp.Compare(a, b))
 	})
 	return names[:min(len(names), maxNearest)]
-}
-
-func distance(want, name string) int {
-	const longest = 200
-	want, name = strings.ToLower(want[:min(len(want), longest)]), strings.ToLower(name[:min(len(name), longest)])
-	last := name[strings.LastIndexByte(name, '.')+1:]
-	return min(smetrics.WagnerFischer(want, name, 1, 1, 2), smetrics.WagnerFischer(want, last, 1, 1, 2))
 }

@@ -28,3 +28,12 @@ func (a *Analysis) Locate(offset int) Location {
 	}
 	return l
 }
+
+// Commentary returns the source line of the instruction at a byte offset, after
+// the lines right above it that hold only a comment. It is nil unless the module embeds them.
+func (a *Analysis) Commentary(offset int) []string {
+	if in := a.Module().At(offset); in.Exists() {
+		return a.facts().Source().Commentary(in.Index())
+	}
+	return nil
+}

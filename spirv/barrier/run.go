@@ -52,6 +52,29 @@ func (a *Analysis) With(opts RunOptions) *Analysis {
 	return (*Analysis)(a.facts().With(settings.Options(opts)))
 }
 
+// Combine returns one set of settings for several. A later one beats an earlier,
+// under whichever name it sets a constant or an input of the module. Facts add up.
+func (a *Analysis) Combine(layers ...RunOptions) RunOptions {
+	var all settings.Options
+	var names *pipeline.Pipeline
+	for _, layer := range layers {
+		if len(all.Spec)+len(all.SpecFloat)+len(all.Inputs) > 0 && a.facts().Analyzable() == nil {
+			names = a.facts().Pipeline()
+		}
+		all = names.Combine(all, settings.Options(layer))
+	}
+	return RunOptions(all)
+}
+
+// Specialization returns the settings of a pipeline that gives some constants
+// these bits, by their ids, and leaves all others as the analysis has them.
+func (a *Analysis) Specialization(bits map[uint32]uint64) RunOptions {
+	if a.facts().Analyzable() != nil {
+		return RunOptions{}
+	}
+	return RunOptions(a.facts().Pipeline().Exactly(bits))
+}
+
 // Options returns the settings that [Analysis.With] gave it.
 func (a *Analysis) Options() RunOptions { return RunOptions(a.facts().Settings().Clone()) }
 

@@ -46,6 +46,8 @@ type Member struct {
 	// Name tells the members of a container apart, and is empty if the file is
 	// just one module. It comes from the file, so it is no safe path.
 	Name string
+	// Variable is the Name that the only array of a source file would have among several.
+	Variable string
 	// Form is empty if the member was not read, and Binary if no form fits it.
 	Form Form
 	// Pipeline is what an archive has recorded of one use of the module, or nil.

@@ -91,6 +91,9 @@ func (c candidate) asWholeFile() Member {
 		member.Err = absence{member.Err}
 	}
 	member.Name = ""
+	if c.Form == CArray {
+		member.Variable = c.Name
+	}
 	return member
 }
 

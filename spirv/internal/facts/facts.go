@@ -288,3 +288,11 @@ func (c *Cache) Races() *races.Result {
 
 // Separations returns the accesses that each barrier keeps apart, and keeps nothing. The module must be [Cache.Analyzable].
 func (c *Cache) Separations() races.Separations { return races.Separate(c.Inputs(), c.Pipeline()) }
+
+// Deciding returns what the verdicts that are no proofs may depend on. The module must be [Cache.Analyzable].
+func (c *Cache) Deciding() pipeline.Unknowns {
+	unknowns := pipeline.NewUnknowns()
+	c.Uniformity().AddDeciding(&unknowns)
+	c.Races().AddDeciding(&unknowns, c.Inputs(), c.Pipeline())
+	return unknowns
+}

@@ -135,12 +135,38 @@ func (s *Map) start(from spirv.Index, line spirv.Inst) {
 
 // Position returns where an instruction came from.
 func (s *Map) Position(at spirv.Index) Position {
+	position, _ := s.find(at)
+	return position
+}
+
+// maxComments is how many lines above an instruction are looked at.
+const maxComments = 8
+
+// Commentary returns an instruction's line, after those right above it that hold only a comment.
+func (s *Map) Commentary(at spirv.Index) []string {
+	position, f := s.find(at)
+	if position.Text == "" {
+		return nil
+	}
+	lines := []string{position.Text}
+	for number := position.Line - 1; len(lines) <= maxComments && isComment(f.text(number)); number-- {
+		lines = slices.Insert(lines, 0, f.text(number))
+	}
+	return lines
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") && strings.Index(line, "*/") == len(line)-2
+}
+
+func (s *Map) find(at spirv.Index) (Position, *file) {
 	i, exact := slices.BinarySearchFunc(s.spans, at, func(sp span, at spirv.Index) int { return cmp.Compare(sp.from, at) })
 	if !exact {
 		i--
 	}
 	if i < 0 || !s.spans[i].line.Exists() {
-		return Position{}
+		return Position{}, nil
 	}
 	in := s.spans[i].line
 	name, line, column := in.ID(0), uint64(in.Arg(1)), uint64(in.Arg(2))
@@ -150,10 +176,10 @@ func (s *Map) Position(at spirv.Index) Position {
 		column, _ = in.Def(firstOperand + 3).Uint()
 	}
 	if line == 0 || max(line, column) >= 1<<31 {
-		return Position{}
+		return Position{}, nil
 	}
 	f := s.file(name)
-	return Position{f.name, int(line), int(column), f.text(int(line))}
+	return Position{f.name, int(line), int(column), f.text(int(line))}, f
 }
 
 func (s *Map) file(name spirv.ID) *file {

@@ -3,6 +3,7 @@
 package baseline
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,7 +19,8 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 )
 
-const version = 1
+// Version 2 adds members. A baseline without any is still written as version 1, which earlier releases read.
+const firstVersion, version = 1, 2
 
 var errEmpty = errors.New("it is empty")
 
@@ -28,23 +30,31 @@ type (
 		Findings []entry `json:"findings"`
 	}
 	entry struct {
-		File string `json:"file"`
+		File   string `json:"file"`
+		Member string `json:"member,omitempty"`
 		Key
 		Count int `json:"count"`
 	}
 )
 
-// A Baseline counts the accepted findings of each input. It is safe for
+// A Module is an input, or a member of one. All its variants share its entries.
+type Module struct{ Path, Member string }
+
+func (m Module) compare(other Module) int {
+	return cmp.Or(cmp.Compare(m.Path, other.Path), cmp.Compare(m.Member, other.Member))
+}
+
+// A Baseline counts the accepted findings of each module. It is safe for
 // concurrent use.
 type Baseline struct {
 	path  string
 	mutex sync.Mutex
-	files map[string]map[Key]int
+	files map[Module]map[Key]int
 }
 
 // New returns an empty baseline, to be written to path.
 func New(path string) *Baseline {
-	return &Baseline{path: path, files: map[string]map[Key]int{}}
+	return &Baseline{path: path, files: map[Module]map[Key]int{}}
 }
 
 // Read loads the baseline at path.
@@ -63,10 +73,11 @@ func Read(path string) (*Baseline, error) {
 		if e.File == "" || e.Rule == "" || e.Count < 1 {
 			return nil, fmt.Errorf("it is damaged: finding %d needs a file, a rule and a count above 0", i+1)
 		}
-		if b.files[e.File] == nil {
-			b.files[e.File] = map[Key]int{}
+		name := Module{e.File, e.Member}
+		if b.files[name] == nil {
+			b.files[name] = map[Key]int{}
 		}
-		b.files[e.File][e.Key] += e.Count
+		b.files[name][e.Key] += e.Count
 	}
 	return b, nil
 }
@@ -90,12 +101,12 @@ func decode(r io.Reader) ([]entry, error) {
 	err := decoder.Decode(&doc)
 	switch {
 	case doc.Version > version: // Before err, as the rest may have another shape.
-		return nil, fmt.Errorf("it has version %d, and this release reads version %d: upgrade spirv-barrier", doc.Version, version)
+		return nil, fmt.Errorf("it has version %d, and this release reads up to version %d: upgrade spirv-barrier", doc.Version, version)
 	case errors.Is(err, io.EOF):
 		return nil, errEmpty
 	case err != nil:
 		return nil, fmt.Errorf("it is damaged: %w", err)
-	case doc.Version != version || doc.Findings == nil:
+	case doc.Version < firstVersion || doc.Findings == nil:
 		return nil, errors.New(`it is no baseline: it needs "version" and "findings"`)
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
@@ -104,27 +115,32 @@ func decode(r io.Reader) ([]entry, error) {
 	return doc.Findings, nil
 }
 
-func (b *Baseline) nameOf(input string) string { return relative(filepath.Dir(b.path), input) }
+func (b *Baseline) nameOf(m Module) Module {
+	return Module{relative(filepath.Dir(b.path), m.Path), storable(m.Member)}
+}
 
-// Record accepts the findings of the input at path.
-func (b *Baseline) Record(path string, keys []Key) {
+// Record accepts the findings of one variant of a module.
+func (b *Baseline) Record(m Module, keys []Key) {
 	counts := map[Key]int{}
 	for _, key := range keys {
 		if !key.overflow {
 			counts[key]++
 		}
 	}
-	name := b.nameOf(path)
+	name := b.nameOf(m)
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	for key, count := range b.files[name] {
+		counts[key] = max(counts[key], count)
+	}
 	b.files[name] = counts
 }
 
-// Accepts says of each finding of the input at path whether the baseline holds
+// Accepts says of each finding of a module whether the baseline holds
 // it. An entry covers no more findings than its count. Those with its message
 // go first, so that of several alike it is the new one that is left.
-func (b *Baseline) Accepts(path string, keys []Key) []bool {
-	name := b.nameOf(path)
+func (b *Baseline) Accepts(m Module, keys []Key) []bool {
+	name := b.nameOf(m)
 	b.mutex.Lock()
 	exact := maps.Clone(b.files[name])
 	b.mutex.Unlock()
@@ -155,11 +171,14 @@ func (b *Baseline) Accepts(path string, keys []Key) []bool {
 func (b *Baseline) Write() (findings int, err error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	doc := document{Version: version, Findings: []entry{}}
-	for _, name := range slices.Sorted(maps.Keys(b.files)) {
+	doc := document{Version: firstVersion, Findings: []entry{}}
+	for _, name := range slices.SortedFunc(maps.Keys(b.files), Module.compare) {
 		counts := b.files[name]
 		for _, key := range slices.SortedFunc(maps.Keys(counts), Key.compare) {
-			doc.Findings = append(doc.Findings, entry{name, key, counts[key]})
+			doc.Findings = append(doc.Findings, entry{name.Path, name.Member, key, counts[key]})
+			if name.Member != "" {
+				doc.Version = version
+			}
 			findings += counts[key]
 		}
 	}

@@ -24,7 +24,7 @@ func TestAccepts(t *testing.T) {
 	store := func(message string) Key { return Key{Rule: "r", Instruction: "OpStore", Message: message} }
 	header := func(message string) Key { return Key{Rule: "r", Message: message} }
 	b := New("baseline.json")
-	b.Record("a.spv", []Key{store("old"), header("old")})
+	b.Record(Module{Path: "a.spv"}, []Key{store("old"), header("old")})
 	for name, c := range map[string]struct {
 		keys []Key
 		want []bool
@@ -34,7 +34,7 @@ func TestAccepts(t *testing.T) {
 		"reworded":            {[]Key{store("new"), store("new")}, []bool{true, false}},
 		"only prose to go by": {[]Key{header("new"), header("old")}, []bool{false, true}},
 	} {
-		if got := b.Accepts("a.spv", c.keys); !slices.Equal(got, c.want) {
+		if got := b.Accepts(Module{Path: "a.spv"}, c.keys); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
@@ -48,11 +48,11 @@ func TestFindingsBeyondTheCapAreNeverAccepted(t *testing.T) {
 	}
 	findings := validate.Check(barrier.Analyze(module, spirv.Env{}), validate.Options{})
 	keys, b := Keys(findings, module, nil), New("baseline.json")
-	b.Record("a.spv", keys)
-	if got := slices.Index(b.Accepts("a.spv", keys), false); got != 1000 {
+	b.Record(Module{Path: "a.spv"}, keys)
+	if got := slices.Index(b.Accepts(Module{Path: "a.spv"}, keys), false); got != 1000 {
 		t.Errorf("the first finding left is number %d of %d, want 1000", got, len(keys))
 	}
-	fingerprints := Fingerprints("a.spv", keys)
+	fingerprints := Fingerprints(Module{Path: "a.spv"}, keys)
 	if got := fingerprints[len(keys)-1]; !strings.HasSuffix(got, ":1001") {
 		t.Errorf("the last fingerprint is %s, want the rank 1001", got)
 	}
@@ -64,8 +64,8 @@ func TestOverflowIsNotKnownByItsWording(t *testing.T) {
 		{Rule: "r", Message: "reworded", Overflow: true},
 	}, nil, nil)
 	b := New("baseline.json")
-	b.Record("a.spv", keys)
-	if got, want := b.Accepts("a.spv", keys), []bool{true, false}; !slices.Equal(got, want) {
+	b.Record(Module{Path: "a.spv"}, keys)
+	if got, want := b.Accepts(Module{Path: "a.spv"}, keys), []bool{true, false}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

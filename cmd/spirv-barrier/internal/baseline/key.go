@@ -76,13 +76,16 @@ func (k Key) compare(other Key) int {
 		cmp.Compare(k.Message, other.Message))
 }
 
-// Fingerprints returns a distinct, lasting name for each finding of the input
-// at path: a hash of its stable parts, and its rank among those that share them.
-func Fingerprints(path string, keys []Key) []string {
+// Fingerprints returns a distinct, lasting name for each finding of a
+// module: a hash of its stable parts, and its rank among those that share them.
+func Fingerprints(m Module, keys []Key) []string {
 	if len(keys) == 0 {
 		return nil
 	}
-	name, seen := relative(".", path), map[Key]int{}
+	name, seen := relative(".", m.Path), map[Key]int{}
+	if m.Member != "" {
+		name += "\x00" + m.Member
+	}
 	fingerprints := make([]string, len(keys))
 	for i, key := range keys {
 		key = key.stable()

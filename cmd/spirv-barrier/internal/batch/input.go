@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/load"
@@ -36,41 +39,68 @@ func HasModuleName(path string) bool {
 }
 
 var (
-	errNoModules = errors.New("the folder holds no .spv or .spvasm files")
+	errNoModules = errors.New("the folder holds no .spv or .spvasm files; --include picks up others")
 	errIrregular = errors.New("not a regular file")
 )
 
-// An Input is one module to work on.
+// An Input is one file to work on.
 type Input struct {
 	Path     string // As reports show it.
 	Relative string // Below the folder that was searched, or else the base name.
 	Err      error  // Why it cannot be read, if the search found that out.
+	Included bool   // A glob picked it up, so it need not hold any module.
 	regular  bool   // The search saw that it is a regular file.
 }
 
-// Load returns the input's module. If the member has no Form, its error is a failure to read.
-func (in Input) Load(env spirv.Env, limit Size) (only load.Member) {
-	if in.Err != nil {
-		return load.Member{Err: in.Err}
-	}
-	file := os.Stdin
-	if in.Path != Stream {
-		mode := os.O_RDONLY
-		if in.regular {
-			mode |= syscall.O_NONBLOCK // It means nothing here, but spares os four system calls.
-		}
-		var err error
-		file, err = os.OpenFile(in.Path, mode, 0)
+// Members iterates over the input's modules. If one has no Form, its error is a failure to read.
+func (in Input) Members(env spirv.Env, limit Size) iter.Seq[load.Member] {
+	return func(yield func(load.Member) bool) {
+		file, err := in.open()
 		if err != nil {
-			return load.Member{Err: err}
+			yield(load.Member{Err: err})
+			return
 		}
-		defer func() { _ = file.Close() }()
+		if in.Path != Stream {
+			defer func() { _ = file.Close() }()
+		}
+		for member := range load.Members(file, load.Options{Env: env, MaxSize: int64(limit)}) {
+			// A file that is no container was not read as one module either, if it is too large for that.
+			unread := errors.Is(member.Err, load.ErrNoModules) && !in.Included && exceeds(file, limit)
+			if unread || errors.Is(member.Err, load.ErrTooLarge) {
+				member.Form, member.Err = "", fmt.Errorf("it is larger than the limit of %v; --max-size raises that", limit)
+			}
+			if !yield(member) {
+				return
+			}
+		}
 	}
-	for member := range load.Members(file, load.Options{Env: env, MaxSize: int64(limit)}) {
-		only = member // No form holds more than one.
+}
+
+func exceeds(file *os.File, limit Size) bool {
+	info, err := file.Stat()
+	return err == nil && info.Size() > int64(limit)
+}
+
+func (in Input) open() (*os.File, error) {
+	switch {
+	case in.Err != nil:
+		return nil, in.Err
+	case in.Path == Stream:
+		return os.Stdin, nil
+	case in.regular:
+		return os.OpenFile(in.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // It means nothing here, but spares os four system calls.
 	}
-	if errors.Is(only.Err, load.ErrTooLarge) {
-		only.Err = fmt.Errorf("it is larger than the limit of %v; --max-size raises that", limit)
+	return os.Open(in.Path)
+}
+
+var errContainer = errors.New("it is a container; rewrite -o with a folder writes its modules out")
+
+// Load returns the module of an input that is just one. If the member has no Form, its error is a failure to read.
+func (in Input) Load(env spirv.Env, limit Size) (only load.Member) {
+	for only = range in.Members(env, limit) {
+		if only.Name != "" {
+			return load.Member{Err: errContainer}
+		}
 	}
 	return only
 }
@@ -101,8 +131,11 @@ func (in Input) StartsWith(prefixes ...string) bool {
 // Find expands paths into inputs, searching folders recursively in name order.
 // It passes over the subfolder named skip, if there is one. A path that leads
 // nowhere is still an input, so that its failure is reported in its turn.
-func Find(paths []string, skip string) []Input {
-	var s search
+//
+// A search also takes the files that match a valid glob: by their paths below
+// the folder, or by their names if it has no slash.
+func Find(paths []string, skip string, include ...string) []Input {
+	s := search{include: include}
 	if skip != "" {
 		s.skip, _ = os.Stat(skip) // A folder that is not there needs no skipping.
 	}
@@ -139,8 +172,9 @@ func Join(folder, name string) string {
 }
 
 type search struct {
-	skip  fs.FileInfo
-	found []Input
+	skip    fs.FileInfo
+	include []string
+	found   []Input
 }
 
 // folder follows links to files but not links to folders, so it cannot loop.
@@ -162,8 +196,20 @@ func (s *search) folder(path, relative string) {
 				in.Err = RequireRegular(in.Path) // Opening a FIFO would wait for ever.
 			}
 			s.found = append(s.found, in)
+		case s.includes(in.Relative) && RequireRegular(in.Path) == nil:
+			in.Included = true
+			s.found = append(s.found, in)
 		}
 	}
+}
+
+func (s *search) includes(relative string) bool {
+	return slices.ContainsFunc(s.include, func(glob string) bool {
+		if !strings.Contains(glob, "/") {
+			return doublestar.MatchUnvalidated(glob, filepath.Base(relative))
+		}
+		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(relative))
+	})
 }
 
 func (s *search) skips(path string) bool {

@@ -3,6 +3,7 @@ package batch
 import (
 	"context"
 	"errors"
+	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -71,7 +72,7 @@ func TestAnInterruptReportsExactlyWhatWasCommitted(t *testing.T) {
 		}
 		var mutex sync.Mutex
 		var committed []int
-		commit := func(i, _ int) {
+		commit := func(i int) {
 			if i == last {
 				interrupt(interrupted)
 				runtime.Gosched()
@@ -81,7 +82,8 @@ func TestAnInterruptReportsExactlyWhatWasCommitted(t *testing.T) {
 			committed = append(committed, i)
 		}
 		var sink recorder
-		err := RunUntil(ctx, total, jobs, work, commit, &sink)
+		split := func(i int) iter.Seq[Task[int]] { return Whole(func() int { return work(i) }) }
+		err := RunUntil(ctx, total, jobs, split, commit, &sink)
 		close(unblock)
 		synctest.Wait()
 		slices.Sort(committed)
@@ -90,4 +92,33 @@ func TestAnInterruptReportsExactlyWhatWasCommitted(t *testing.T) {
 			t.Errorf("RunUntil = %v, having committed %v and reported %v", err, committed, sink.got)
 		}
 	})
+}
+
+func TestPartsOfInputsRunAtOnceAndArriveInOrder(t *testing.T) {
+	for _, total := range []int{1, 7} {
+		synctest.Test(t, func(t *testing.T) {
+			const jobs, parts = 3, 200
+			var running, most atomic.Int32
+			split := func(input int) iter.Seq[Task[int]] {
+				return func(yield func(Task[int]) bool) {
+					for i := 0; i < parts*(1-input%2); i++ { // Every other input has none.
+						do := func() int {
+							most.Store(max(most.Load(), running.Add(1)))
+							defer running.Add(-1)
+							time.Sleep(time.Duration(1+i%7) * time.Millisecond)
+							return input*parts + i
+						}
+						if !yield(Task[int]{Do: do}) {
+							return
+						}
+					}
+				}
+			}
+			var sink recorder
+			err := RunUntil(context.Background(), total, jobs, split, func(int) {}, &sink)
+			if err != nil || len(sink.got) != (total+1)/2*parts || !slices.IsSorted(sink.got) || most.Load() != jobs {
+				t.Errorf("RunUntil = %v, with %d results and %d tasks at once", err, len(sink.got), most.Load())
+			}
+		})
+	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
-// NewJSON returns the JSON Lines format: one object for every input.
+// NewJSON returns the JSON Lines format: one object for every module and variant.
 func NewJSON(w io.Writer) Format { return jsonLines{bufio.NewWriter(w)} }
 
 type jsonLines struct{ out *bufio.Writer }
@@ -51,6 +51,18 @@ type (
 		Witness *jsonWitness `json:"witness,omitempty"`
 		Cause   int          `json:"cause,omitempty"`
 	}
+	jsonIgnored struct {
+		jsonFinding
+		Reason string `json:"reason"`
+	}
+	jsonTunable struct {
+		Flag    string `json:"flag"`
+		Name    string `json:"name,omitempty"`
+		Alias   string `json:"alias,omitempty"`
+		Type    string `json:"type,omitempty"`
+		Value   string `json:"value,omitempty"`
+		Decides bool   `json:"decides"`
+	}
 	jsonPlace struct {
 		Function    string     `json:"function,omitempty"`
 		Instruction string     `json:"instruction,omitempty"`
@@ -80,7 +92,14 @@ type (
 
 // Write streams the arrays, since a module can have a million barriers.
 func (j jsonLines) Write(file *File) error {
-	fmt.Fprintf(j.out, `{"file":%s,"barriers":[`, marshal(file.Path))
+	fmt.Fprintf(j.out, `{"file":%s`, marshal(file.Path))
+	if file.Member != "" {
+		fmt.Fprintf(j.out, `,"member":%s`, marshal(file.Member))
+	}
+	if file.Variant != "" {
+		fmt.Fprintf(j.out, `,"variant":%s`, marshal(file.Variant))
+	}
+	fmt.Fprint(j.out, `,"barriers":[`)
 	j.barriers(file)
 	findings := convert(file.Findings, findingJSON)
 	if file.Failure != nil {
@@ -100,6 +119,13 @@ func (j jsonLines) Write(file *File) error {
 	}
 	if flags := file.reliedOn(); flags != nil {
 		fmt.Fprintf(j.out, `,"relied_on":%s`, marshal(flags))
+	}
+	if file.Ignored != nil {
+		ignored := convert(file.Ignored, func(f Ignored) jsonIgnored { return jsonIgnored{findingJSON(f.Finding), f.Reason} })
+		fmt.Fprintf(j.out, `,"ignored":%s`, marshal(ignored))
+	}
+	if file.Match != "" {
+		fmt.Fprintf(j.out, `,"settings":%s`, marshal(convert(file.Tunables, tunableJSON)))
 	}
 	fmt.Fprintln(j.out, "}")
 	return j.out.Flush()
@@ -171,6 +197,10 @@ func findingJSON(f validate.Finding) jsonFinding {
 		jsonPlace: placeJSON(f.Location),
 		Notes:     convert(f.Notes, func(n validate.Note) jsonNote { return jsonNote{n.Offset, n.Message, placeJSON(n.Location)} }),
 	}
+}
+
+func tunableJSON(t barrier.Tunable) jsonTunable {
+	return jsonTunable{t.Flag, t.Name, t.Alias, t.Type, t.Value, t.Decides}
 }
 
 func placeJSON(at validate.Location) jsonPlace {

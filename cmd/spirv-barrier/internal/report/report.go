@@ -12,25 +12,48 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
-// A File is everything there is to say about one input.
+// A File is everything there is to say about one module, in one variant.
 type File struct {
-	Path     string
-	Binary   bool      // Offsets count the input's own bytes, as they do not in a text form.
+	Path        string
+	Member      string // Its name in a container.
+	Variant     string
+	StartsInput bool   // The file before it, if any, was of another input.
+	Match       string // The glob that names it in a project file, if the format shows that.
+	Binary      bool   // Offsets count the input's own bytes, as they do not in a text form or a container.
+	Result
+	Failure *Failure // Nil unless the input could not be read or its output written.
+
+	Fingerprints []string  // One for each finding, if the format has use for them.
+	Contexts     []Context // Likewise, if other modules may be built from its source.
+	Suppressed   int       // How many findings a baseline took out.
+	Ignored      []Ignored
+}
+
+// A Result is what a command makes of a module, wherever that came from.
+type Result struct {
 	Barriers []Barrier // Only if the format shows them.
 	Drawing  []byte    // Likewise.
+	Tunables []barrier.Tunable
 	Findings []validate.Finding
 	Advisory int                      // How many of those, at the end, have no bearing on the exit code.
 	Changes  iter.Seq[rewrite.Change] // May be nil.
 	ReliedOn barrier.RunOptions       // The settings behind a proof or a change.
 	Races    *barrier.Races           // Nil unless they were looked for.
 	Outcome  string                   // A closing remark for people, such as where the result went.
-	Failure  *Failure                 // Nil unless the input could not be read or its output written.
 
 	Translate bool // Show the barriers in other languages.
-
-	Fingerprints []string // One for each finding, if the format has use for them.
-	Suppressed   int      // How many findings a baseline took out.
 }
+
+// An Ignored is a finding that the project accepts.
+type Ignored struct {
+	validate.Finding
+	Reason string
+}
+
+// Name is how text names it: path(member[variant]).
+func (f *File) Name() string { return f.origin().String() }
+
+func (f *File) origin() origin { return origin{f.Path, f.Member, f.Variant} }
 
 // reliedOn returns the flags on which any of its proofs rest.
 func (f *File) reliedOn() []string {

@@ -24,14 +24,14 @@ func render(t *testing.T, file File, asJSON bool) string {
 }
 
 func TestFindingWithSource(t *testing.T) {
-	file := File{Path: "a.spv", Findings: []validate.Finding{{
+	file := File{Path: "a.spv", Result: Result{Findings: []validate.Finding{{
 		Rule: "rule", Severity: validate.SeverityWarning, Message: "what", VUID: "VUID-1",
 		Location: barrier.Location{
 			Offset: 0x670, Function: "main", Instruction: "OpControlBarrier",
 			Source: barrier.Source{File: "a.comp", Line: 15, Column: 3, Text: "\tbarrier();\r"},
 		},
 		Notes: []validate.Note{{Message: "why", Location: barrier.Location{Offset: 0x20, Function: "f", Instruction: "OpReturn"}}},
-	}}}
+	}}}}
 	want := `a.comp:15:3: warning: what [rule]
    15 | barrier();
     in main at a.spv:0x670
@@ -52,7 +52,7 @@ a.spv:0x20: note: why
 }
 
 func TestRemovedFence(t *testing.T) {
-	file := File{Changes: slices.Values([]rewrite.Change{{Before: barrier.Sync{Fence: true, Memory: 1, Semantics: 72}, Removed: true}})}
+	file := File{Result: Result{Changes: slices.Values([]rewrite.Change{{Before: barrier.Sync{Fence: true, Memory: 1, Semantics: 72}, Removed: true}})}}
 	if got := render(t, file, true); !strings.Contains(got, `"op":"OpMemoryBarrier","before":{"memory":1,"semantics":72},"after":null`) {
 		t.Errorf("JSON: %s", got)
 	}
@@ -66,10 +66,13 @@ func TestForeignTextIsEscaped(t *testing.T) {
 	bare := barrier.Location{Function: hostile, Instruction: hostile}
 	sourced := barrier.Location{Source: barrier.Source{File: hostile, Line: 1, Text: hostile}}
 	got := render(t, File{
-		Path: hostile, Outcome: hostile,
-		Barriers: []Barrier{{barrier.Barrier{Function: hostile}, &Verdict{Source: sourced.Source}}},
-		Changes:  slices.Values([]rewrite.Change{{Location: sourced, Reason: hostile}}),
-		Findings: []validate.Finding{{Location: bare, Message: hostile, Help: hostile, Notes: []validate.Note{{Location: sourced, Message: hostile}}}},
+		Path: hostile, Member: hostile, Variant: hostile,
+		Result: Result{
+			Outcome:  hostile,
+			Barriers: []Barrier{{barrier.Barrier{Function: hostile}, &Verdict{Source: sourced.Source}}},
+			Changes:  slices.Values([]rewrite.Change{{Location: sourced, Reason: hostile}}),
+			Findings: []validate.Finding{{Location: bare, Message: hostile, Help: hostile, Notes: []validate.Note{{Location: sourced, Message: hostile}}}},
+		},
 	}, false)
 	if !strings.Contains(got, escaped) || strings.Count(got, "é") != strings.Count(got, escaped) {
 		t.Errorf("not all escaped: %q", got)

@@ -28,6 +28,7 @@ func NewSARIF(w io.Writer, tool string, warn func(message string)) Format {
 	for i, rule := range rules {
 		s.ruleIndex[rule.ID] = &i
 	}
+	s.merger.emit = s.merged
 	return s
 }
 
@@ -36,6 +37,7 @@ type sarif struct {
 	warn      func(message string)
 	driver    sarifDriver
 	ruleIndex map[validate.RuleID]*int
+	merger    merger
 	results   shortlist
 	failed    bool // Some input could not be read.
 }
@@ -79,11 +81,19 @@ type (
 		Finding string `json:"spirvBarrierFinding/v1"`
 	}
 	sarifProperties struct {
-		VUID        string       `json:"vuid,omitempty"`
-		Help        string       `json:"help,omitempty"`
-		Witness     *jsonWitness `json:"witness,omitempty"`
-		Offset      int          `json:"offset,omitempty"`
-		Instruction string       `json:"instruction,omitempty"`
+		VUID        string        `json:"vuid,omitempty"`
+		Help        string        `json:"help,omitempty"`
+		Witness     *jsonWitness  `json:"witness,omitempty"`
+		Offset      int           `json:"offset,omitempty"`
+		Instruction string        `json:"instruction,omitempty"`
+		Member      string        `json:"member,omitempty"`
+		Variant     string        `json:"variant,omitempty"`
+		Modules     []sarifOrigin `json:"modules,omitempty"`
+	}
+	sarifOrigin struct {
+		File    string `json:"file"`
+		Member  string `json:"member,omitempty"`
+		Variant string `json:"variant,omitempty"`
 	}
 	sarifLocation struct {
 		ID         int             `json:"id,omitempty"`
@@ -113,13 +123,7 @@ type (
 )
 
 func (s *sarif) Write(file *File) error {
-	for i, finding := range file.Findings {
-		result := s.result(file, finding)
-		if i < len(file.Fingerprints) {
-			result.Fingerprints.Finding = file.Fingerprints[i]
-		}
-		s.results.add(gravityOf(finding.Severity), marshal(result))
-	}
+	s.merger.add(file, singly(file.Findings))
 	if file.Failure != nil {
 		// As a result, because few viewers show a tool's notifications.
 		s.failed = true
@@ -128,7 +132,18 @@ func (s *sarif) Write(file *File) error {
 	return nil
 }
 
+func (s *sarif) merged(f *merged) {
+	result := s.result(f.file, f.group[0])
+	result.Fingerprints.Finding = f.fingerprint
+	if others := f.others(); others != "" {
+		result.Message.Text += "\nalso in " + messageSARIF(others).Text
+		result.Properties.Modules = convert(f.origins, func(o origin) sarifOrigin { return sarifOrigin{o.path, o.member, o.variant} })
+	}
+	s.results.add(gravityOf(f.group[0].Severity), marshal(result))
+}
+
 func (s *sarif) Close() error {
+	s.merger.flush()
 	s.results.fitUpload()
 	invocation := sarifInvocation{Successful: !s.failed}
 	if omission := s.results.omission(); omission != "" {
@@ -147,7 +162,10 @@ func (s *sarif) result(file *File, f validate.Finding) sarifResult {
 	result := sarifResult{
 		Rule: f.Rule, RuleIndex: s.ruleIndex[f.Rule], Level: f.Severity.String(), Message: messageSARIF(f.Message),
 		Locations:  []sarifLocation{locationSARIF(file, f.Location)},
-		Properties: sarifProperties{VUID: f.VUID, Help: f.Help, Witness: witnessJSON(f.Witness)},
+		Properties: sarifProperties{VUID: f.VUID, Help: f.Help, Witness: witnessJSON(f.Witness), Member: file.Member, Variant: file.Variant},
+	}
+	if file.Member != "" || file.Variant != "" {
+		result.Message.Text += "\nin " + messageSARIF(file.Name()).Text
 	}
 	if module := moduleSARIF(file); module != result.Locations[0].Physical.Artifact {
 		result.Target = module

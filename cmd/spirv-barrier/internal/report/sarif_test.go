@@ -76,14 +76,14 @@ func numbered(n int, severity validate.Severity) (file File) {
 
 func TestMessageLinksToEachRelatedLocation(t *testing.T) {
 	finding := validate.Finding{Message: "what", Notes: []validate.Note{{Message: "a[i]"}, {Message: "b"}}, Help: "how"}
-	got := runSARIF(t, File{Findings: []validate.Finding{finding}}).Results[0]
+	got := runSARIF(t, File{Result: Result{Findings: []validate.Finding{finding}}}).Results[0]
 	const want = "what\nnote: [a\\[i\\]](1)\nnote: [b](2)\nhelp: how"
 	if got.Message.Text != want || got.Related[0].ID != 1 || got.Related[1].ID != 2 {
 		t.Errorf("got %+v, want the message %q", got, want)
 	}
 
 	finding.Notes = make([]validate.Note, 2000)
-	got = runSARIF(t, File{Findings: []validate.Finding{finding}}).Results[0]
+	got = runSARIF(t, File{Result: Result{Findings: []validate.Finding{finding}}}).Results[0]
 	if links := strings.Count(got.Message.Text, "]("); links != 99 || len(got.Related) != 99 {
 		t.Errorf("got %d links to %d locations, want 99", links, len(got.Related))
 	}

@@ -34,12 +34,16 @@ const (
 // TextOptions chooses how the text format looks.
 type TextOptions struct {
 	Colour bool
+	// Merge shows a finding once, with all the modules that have it. Such findings wait for the end of the run.
+	Merge bool
 }
 
 // NewText returns the format for people, which reads like a compiler's. It
 // leaves out a File's Failure, which belongs on standard error.
 func NewText(w io.Writer, options TextOptions) Format {
-	return &text{TextOptions: options, out: w}
+	t := &text{TextOptions: options, out: w}
+	t.merger.emit = t.merged
+	return t
 }
 
 // DisplayName is how text names the input at path.
@@ -56,13 +60,17 @@ type text struct {
 	module string // The name of the input being reported.
 	buffer bytes.Buffer
 	totals summary
+	merger merger
+	// reliance holds the first lines that say what proofs rest on, until the findings have been shown.
+	reliance [][2]string
+	relying  int
 
 	translated map[barrier.Sync]int // The offsets in this input at which each was shown.
 }
 
 func (t *text) Write(file *File) error {
 	t.totals.add(file)
-	t.module = DisplayName(file.Path)
+	t.module = file.Name()
 	t.translated = map[barrier.Sync]int{}
 	for _, b := range file.Barriers {
 		t.barrier(b)
@@ -77,9 +85,11 @@ func (t *text) Write(file *File) error {
 			t.spill()
 		}
 	}
-	for _, group := range byCause(file.Findings) {
-		t.finding(group[0], group[1:])
+	t.merger.add(file, byCause(file.Findings))
+	if !t.Merge {
+		t.merger.flush()
 	}
+	t.module = file.Name()
 	t.proofs(file)
 	if file.Outcome != "" {
 		t.print(bold, t.module+":")
@@ -99,18 +109,47 @@ func (t *text) proofs(file *File) {
 	}
 	takenOnTrust := r != nil && (r.ProvedFor.Assume != nil || r.ProvedFor.LocalSize != [3]uint32{})
 	if flags := file.reliedOn(); flags != nil && (file.ReliedOn.Flags() != nil || takenOnTrust || file.Translate) {
-		t.print(bold, t.module+":")
-		t.line(" relies on " + shellWords(flags))
+		t.relying++
+		if len(t.reliance) < maxReliance {
+			t.reliance = append(t.reliance, [2]string{t.module, shellWords(flags)})
+		}
+	}
+	if !t.Merge {
+		t.showReliance()
 	}
 }
 
-// Close sums up a run over several files.
+// maxReliance is how many modules are worth a line each for that.
+const maxReliance = 10
+
+func (t *text) showReliance() {
+	if t.relying > maxReliance {
+		t.line(fmt.Sprintf("the proofs of %d modules and variants rely on their settings, which --format json lists", t.relying))
+		t.reliance = nil
+	}
+	for _, line := range t.reliance {
+		t.print(bold, line[0]+":")
+		t.line(" relies on " + line[1])
+	}
+	t.reliance, t.relying = nil, 0
+}
+
+func (t *text) merged(f *merged) {
+	t.module = f.file.Name()
+	t.totals.addFinding(f)
+	t.finding(f.group[0], f.group[1:])
+	if others := f.others(); others != "" {
+		t.line("    also in " + others)
+	}
+	t.spill()
+}
+
+// Close sums up a run over several modules.
 func (t *text) Close() error {
-	if t.totals.files > 1 {
-		t.line(t.totals.String())
-		for _, line := range t.totals.verdicts() {
-			t.line(line)
-		}
+	t.merger.flush()
+	t.showReliance()
+	for _, line := range t.totals.lines() {
+		t.line(line)
 	}
 	_, err := t.buffer.WriteTo(t.out)
 	return err
@@ -203,28 +242,6 @@ func (t *text) change(c rewrite.Change) {
 	if c.GivenUp != "" {
 		t.heading(c.Location, yellow, "warning", "ordering given up: "+c.GivenUp)
 	}
-}
-
-// byCause puts together the findings that one cure would remove. Each group starts with one that has a witness, if any has.
-func byCause(findings []validate.Finding) (groups [][]validate.Finding) {
-	type cause struct {
-		rule   validate.RuleID
-		offset int
-	}
-	numbers := map[cause]int{}
-	for _, f := range findings {
-		number, known := numbers[cause{f.Rule, f.Cause}]
-		if !known || f.Cause == 0 {
-			number, groups = len(groups), append(groups, nil)
-			numbers[cause{f.Rule, f.Cause}] = number
-		}
-		place := len(groups[number])
-		if place > 0 && groups[number][0].Witness == nil && f.Witness != nil {
-			place = 0
-		}
-		groups[number] = slices.Insert(groups[number], place, f)
-	}
-	return groups
 }
 
 // finding shows one, and the places of the others that have its cause.
