@@ -66,12 +66,30 @@ func combine(all []Fact, limits func(name string) solve.Variable) *Facts {
 				f.Domains[name], f.names = limits(name), append(f.names, name)
 			}
 		}
-		for _, part := range fact.Conjuncts() {
-			f.narrow(part.Op, part.X, part.Y)
-			f.narrow(mirrored(part.Op), part.Y, part.X)
+	}
+	// The second time, a name that has just one value counts as that number, as in count % GROUP == 0.
+	for range 2 {
+		for _, fact := range all {
+			for _, part := range fact.Conjuncts() {
+				f.narrow(part.Op, f.settled(part.X), f.settled(part.Y))
+				f.narrow(mirrored(part.Op), f.settled(part.Y), f.settled(part.X))
+			}
 		}
 	}
 	return f
+}
+
+// settled returns an expression with numbers for the names that have one value.
+func (f *Facts) settled(e *Expr) *Expr {
+	if e == nil {
+		return nil
+	}
+	if d := f.Domains[e.Name]; e.Op == token.IDENT && d.Low == d.High {
+		return &Expr{Op: token.INT, Number: d.Low}
+	}
+	other := *e
+	other.X, other.Y = f.settled(e.X), f.settled(e.Y)
+	return &other
 }
 
 // mirrored returns the comparison that says the same with its operands swapped.
