@@ -111,6 +111,8 @@ var racePairs = []racePair{
 	{name: "stencil in place", source: "uint x = data[n + t + 1]; «¦SYNC(Workgroup, Workgroup, Buffer, 0);»\ndata[n + t] = x;", want: chosen + `write after read`},
 	{name: "records that overlap at any stride", source: "data[t * n] = t;\ndata[(t «+ 1¦») * n] = 99;", unproven: true, want: chosen + `write after write`},
 	{name: "buffer content", source: "a[t] = t; «¦barrier();» if (source[t] == 777) sink[t] = a[t ^ 1];", want: chosen + `.*inputs`},
+	{name: "negative float", source: "layout(binding = 4) readonly buffer F { float f[]; }; --- a[t] = t; «¦barrier();» if (f[t] < 0) sink[t] = a[t ^ 1];", want: chosen},
+	{name: "huge float", source: "layout(binding = 4) readonly buffer F { float f[]; }; --- a[t] = t; «¦barrier();» if (f[t] > 1e9) sink[t] = a[t ^ 1];", want: chosen},
 	{name: "gather", source: "a[t] = t; «¦barrier();»\nsink[t] = a[source[t] % 64];", want: chosen + `.*buffers`},
 	{name: "clear, then scatter", source: "a[t] = 0; «¦barrier();»\na[source[t] % 64] = t + 1;", unproven: true, want: chosen + `write after write`},
 	{name: "histogram", source: "a[t] = 0; barrier(); «a[source[t] % 64]++¦atomicAdd(a[source[t] % 64], 1)»;", want: chosen + `.*buffers`},

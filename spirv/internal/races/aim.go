@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/fnv"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -109,16 +110,26 @@ func (s *search) aimToMeet(open *proof.Open, sample proof.Sample) {
 	for i, fill := range fills {
 		config.Fill = fill
 		t := s.tryAimed(config)
-		if t == nil || s.seen(open.Pair) {
-			return
-		}
-		if i == 0 && t.Used&interp.FromBuffer != 0 {
+		if i == 0 && t != nil && t.Used&interp.FromBuffer != 0 && !s.seen(open.Pair) {
 			s.tryFilled(goalOf(sample))
 		}
 		if s.seen(open.Pair) {
 			return
 		}
 	}
+	// The search cannot aim at a condition on a float, which mostly asks for a sign or a size.
+	for _, value := range [...]int64{-1, math.MaxInt64} {
+		if !s.tested[open.Pair[0]] || !s.tested[open.Pair[1]] {
+			config.Fill = interp.Fill{Kind: interp.FillConstant, Value: value}
+			s.tryGuess(config)
+		}
+	}
+}
+
+func (s *search) tryGuess(config interp.Config) {
+	s.guessing, config.Steps = true, s.budget.PerRun/longShot
+	s.try(config, 0)
+	s.guessing = false
 }
 
 // tryFilled aims with the help of what the buffers hold.

@@ -28,6 +28,7 @@ type examination struct {
 	// failure is set if one of them failed. Every access is then of interest.
 	failure *lanes.Failure
 	open    []*proof.Open // of all of them, each pair once
+	work    int64
 
 	// tested holds the accesses that a run has made which got to its end.
 	tested          map[spirv.Index]bool
@@ -35,6 +36,11 @@ type examination struct {
 	ended           bool // a run has
 	gaps            []Gap
 }
+
+// cheapWork is about 20 ms of a proof's.
+const cheapWork = 2 << 20
+
+const otherSpecialization = "it depends on a specialization constant"
 
 type sizedProof struct {
 	*proof.Result
@@ -80,7 +86,11 @@ func (e *examination) prove(sharedIsSteady bool) {
 				listed[open.Pair], e.open = true, append(e.open, open)
 			}
 		}
-		if forAll {
+		// Where no proof can come of it, another size is only worth a look that is cheap.
+		if result.Walk != nil {
+			e.work += result.Walk.Work
+		}
+		if forAll || (e.open != nil || e.guess == otherSpecialization) && e.work > cheapWork {
 			return
 		}
 	}

@@ -26,6 +26,8 @@ const (
 	runsPerModule = 4
 	// maxSwitches is how many other values of specialization constants are tried.
 	maxSwitches = 12
+	// switchesWork is how much proving, in all, still leaves time for another.
+	switchesWork = 4 * cheapWork
 )
 
 // finder gathers the results for a module.
@@ -108,9 +110,12 @@ func (f *finder) conclude(e *examination) Verdict {
 		f.addConfiguration(shader)
 	}
 	switches := trial.Switches(shader)
-	for _, s := range switches[:min(len(switches), maxSwitches)] {
-		shader.Pipeline = e.shader.Pipeline.Guess(s.ID, s.Value)
-		if f.budget.Left > 0 && f.examine(shader, e.classes, "it depends on a specialization constant", false).raced {
+	work := e.work
+	for i := 0; i < min(len(switches), maxSwitches) && f.budget.Left > 0 && work < switchesWork; i++ {
+		shader.Pipeline = e.shader.Pipeline.Guess(switches[i].ID, switches[i].Value)
+		other := f.examine(shader, e.classes, otherSpecialization, false)
+		work += other.work
+		if other.raced {
 			verdict = Racy
 		}
 	}
