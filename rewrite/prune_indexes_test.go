@@ -29,6 +29,8 @@ func TestPruneTellsIndexesApart(t *testing.T) {
 		{"by subgroups", legacy, "uint i = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID; a[i] = t; barrier(); data[t] = a[i];", kept, ""},
 		{"open distance", legacy, "layout(constant_id = 0) const uint D = 0u; --- a[t] = t; barrier(); data[t] = a[t ^ D];", kept, ""},
 		{"open length", legacy, "layout(constant_id = 0) const uint N = 64u; shared uint c[N]; --- c[t] = t; barrier(); data[t] = c[t];", kept, ""},
+		{"a test for carry", legacy, "a[t] = t; barrier(); data[t] = a[n + t < n ? 0u : t];", kept, ""},
+		{"a test for no carry", legacy, "a[t] = t; barrier(); data[t] = a[n < n + t + 1u ? t : 0u];", kept, ""},
 		{"open but beside the point", legacy, "layout(constant_id = 0) const uint D = 0u; --- a[t] = D; barrier(); data[t] = a[t];", "", ""},
 	})
 }
@@ -52,6 +54,17 @@ func TestPruneByIndexesSaysWhatItReliedOn(t *testing.T) {
 	}
 	if result.Changed != 1 || !slices.Equal(result.ReliedOn.Flags(), []string{"--spec=0=0"}) {
 		t.Errorf("changed %d, relying on %v", result.Changed, result.ReliedOn.Flags())
+	}
+}
+
+func TestPruneByIndexesTakesNoDefaultFromAFact(t *testing.T) {
+	module := compile(t, legacy, "layout(constant_id = 0) const uint D = 0u; --- a[t] = D; barrier(); data[t] = a[(t + n) % 64u];")
+	for fact, want := range map[string]int{"n==D": 0, "n==0": 1} {
+		options := nativePrune
+		options.Run.Assume = []string{fact}
+		if result, err := rewrite.Apply(analyze(t, module), options); err != nil || result.Changed != want {
+			t.Errorf("%s: changed %d, %v", fact, result.Changed, err)
+		}
 	}
 }
 

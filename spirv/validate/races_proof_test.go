@@ -20,6 +20,7 @@ var proofPairs = []racePair{
 	{name: "a rounded negative", source: wide + "a[t] = 1; sink[t] = a[64 + t + «(int(n) & ~3)¦(n & 60)»];"},
 	{name: "a rounded negative in a guard", source: "a[t] = 1; if ((int(n) & «~3¦0xffc») + int(t) < 0) sink[t] = a[t ^ 1];"},
 	{name: "an unsigned read as signed", source: wide + "a[t] = 1; int d = int(n«¦ % 64»); if (d < 0 && d > -64) sink[t] = a[64 + int(t) + d];"},
+	{name: "a test for carry", source: "a[t] = 1; sink[t] = a[«n + t < n¦t > 64» ? 0 : t];"},
 	{name: "a negative case", source: wide + "a[t + 8] = 1; sink[t] = a[int(t) + 8 + («-1¦64» << (n & 1))];"},
 	{name: "the low half", source: `#extension GL_ARB_gpu_shader_int64 : require
 		layout(binding = 4) uniform U { uint64_t key; };` + wide + "a[t] = 1; if (key >> 32 != 0) sink[t] = a[t + «uint(key)¦64 + uint(key) % 64»];"},

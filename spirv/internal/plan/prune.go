@@ -72,7 +72,8 @@ const maxByIndexes = 64
 // so this waits for a round in which the draft is still the same as that.
 func (pr *pruner) byIndexes() {
 	doubted := func(at spirv.Index) bool { return pr.uniformity.At(at) != uniform.Uniform }
-	if pr.decisions > 0 || slices.ContainsFunc(pr.uniformity.Sites, doubted) {
+	// In WGSL, a write to one component of a vector may touch them all.
+	if pr.profile == WGSL || pr.decisions > 0 || slices.ContainsFunc(pr.uniformity.Sites, doubted) {
 		return
 	}
 	var candidates []int

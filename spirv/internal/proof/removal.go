@@ -56,9 +56,9 @@ func NewRemover(in uniform.Input, pl *pipeline.Pipeline) *Remover {
 	return r
 }
 
-// holdsAnywhere leaves out a proof that rests on how a driver lays out subgroups.
+// holdsAnywhere leaves out a proof that rests on how a driver lays out subgroups, or on a branch that a wrapping sum would take.
 func holdsAnywhere(result *Result) bool {
-	return result.Failure == nil && result.Open == nil && !result.Walk.UsesSubgroups
+	return result.Failure == nil && result.Open == nil && !result.Walk.UsesSubgroups && !result.Walk.Cancelled
 }
 
 // communicates reports whether shared memory has an atomic or volatile access.
@@ -71,9 +71,14 @@ func (r *Remover) communicates() bool {
 	})
 }
 
-// leftOpen reports whether a specialization constant that was not given shapes a type, or is one that the proof looks at.
+// leftOpen reports whether a specialization constant that was not given shapes a type, or is one that the proof or a fact looks at.
 func (r *Remover) leftOpen(pl *pipeline.Pipeline) bool {
 	p := r.prover.session.in.Program
+	for _, c := range pipeline.SpecConstants(p) {
+		if _, inFact := pl.Facts.Domains[pipeline.SpecName(c.ID)]; inFact && pl.Constants.Of(c.Def).Open {
+			return true
+		}
+	}
 	for in := range p.Range(0, p.Globals) {
 		if r.prover.slice.Need(in.Index()) != slice.None && pl.Constants.Of(in).Open {
 			return true

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/assume"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
@@ -132,8 +133,15 @@ func (f *finder) addConfiguration(shader slice.Shader) {
 	for _, c := range pipeline.SpecConstants(f.Program) {
 		sizes := slices.ContainsFunc(size[:], func(e fold.Extent) bool { return e.From == c.Def.Result() })
 		value, shape := pl.Constants.Of(c.Def), pl.Constants.Types.OfValue(c.Def)
-		_, followsFacts := pl.Facts.Domains[pipeline.SpecName(c.ID)]
-		if value.Open && !followsFacts && shape.Kind <= types.Boolean && (sizes || shader.Slice.Need(c.Def.Index()) == slice.All) {
+		_, inFact := pl.Facts.Domains[pipeline.SpecName(c.ID)]
+		if _, bySubgroups := pl.Facts.Domains[assume.SubgroupSize]; inFact && bySubgroups {
+			continue // It may have had another value for each size.
+		}
+		if inFact {
+			obedient, _ := pl.Obeying(proof.SubgroupSizes(pl)[0])
+			value.Bits = obedient.Constants.Of(c.Def).Bits
+		}
+		if value.Open && shape.Kind <= types.Boolean && (sizes || inFact || shader.Slice.Need(c.Def.Index()) == slice.All) {
 			to.Spec = settings.With(to.Spec, strconv.FormatUint(uint64(c.ID), 10), pipeline.Read(value.Bits, shape))
 		}
 	}

@@ -28,17 +28,27 @@ func (a *Algebra) less(x, y Value, signed bool) Value {
 	case xs.Low >= ys.High && ys.High < Infinity && xs.Low > -Infinity:
 		return False
 	case x.Width == 64 && (!xs.Finite() || !ys.Finite()):
-		// The difference would not fit.
-		code := grammar.OpULessThan
-		if signed {
-			code = grammar.OpSLessThan
-		}
-		return a.boolean(Core(code), Mask{}, Mask{}, x, y)
+		return a.opaqueLess(x, y, signed) // The difference would not fit.
 	}
 	difference := a.Sub(a.exact(x, signed), a.exact(y, signed))
-	// That a sum does not wrap may cancel an offset, but is never the reason why a branch is dead.
+	// That a sum does not wrap may cancel an offset, but a range is then never the reason why a branch is dead.
 	proved := func(v Value) bool { return v.Known() || v.Symbol() != nil || v.sum().Within(Limits(v.Width, signed)) }
-	return a.Not(a.notNegativeBy(difference, proved(x) && proved(y)))
+	sure := proved(x) && proved(y)
+	if !sure && difference.Known() {
+		if y == y.UnknownPart() { // In n + d < n, the shader itself asks whether the sum has wrapped.
+			return a.opaqueLess(x, y, signed)
+		}
+		a.Cancelled = true
+	}
+	return a.Not(a.notNegativeBy(difference, sure))
+}
+
+func (a *Algebra) opaqueLess(x, y Value, signed bool) Value {
+	code := grammar.OpULessThan
+	if signed {
+		code = grammar.OpSLessThan
+	}
+	return a.boolean(Core(code), Mask{}, Mask{}, x, y)
 }
 
 // NotNegative returns whether an exact value is at least 0.

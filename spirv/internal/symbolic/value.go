@@ -126,6 +126,8 @@ type Algebra struct {
 	Everyone Mask
 	// Work counts what has been done, in units of about one lane's addition.
 	Work int64
+	// Cancelled is set once a comparison has been decided by taking two sums not to wrap.
+	Cancelled bool
 
 	lastID   int32
 	vectors  map[uint64][]*vector
