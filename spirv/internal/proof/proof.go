@@ -124,17 +124,17 @@ const (
 // Prove walks an entry point.
 func (p *Prover) Prove(request Request) *Result {
 	budget := min(p.session.each, p.session.budget)
+	unrolled, rough := budget*2/3, budget/3
+	if p.classes&memory.DeviceMemory != 0 { // Their addresses seldom depend on a count that unrolling would settle.
+		unrolled, rough = budget/6, budget/6
+	}
 	if !p.tooDearToUnroll {
-		share := budget * 2 / 3
-		if p.classes&memory.DeviceMemory != 0 { // Their addresses seldom depend on a count that unrolling would settle.
-			share = budget / 6
-		}
-		result := p.walk(request, manyTrips, share)
+		result := p.walk(request, manyTrips, unrolled)
 		if p.tooDearToUnroll = result.Failure != nil && result.Failure.Exhausted; !p.tooDearToUnroll {
 			return result
 		}
 	}
-	return p.walk(request, fewTrips, budget/3)
+	return p.walk(request, fewTrips, rough)
 }
 
 func (p *Prover) walk(request Request, trips int, budget int64) *Result {

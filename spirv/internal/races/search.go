@@ -69,7 +69,9 @@ func (s *search) explore(p sizedProof) {
 func (s *search) hasLeads() bool {
 	return s.watchesAll() || slices.ContainsFunc(s.proof.Open, func(open *proof.Open) bool {
 		certain := open.Inputs == nil && !open.OnData || !s.ofBuffers() && open.Pair[0] != open.Pair[1]
-		return !s.seen(open.Pair) && (certain || !s.tested[open.Pair[0]] || !s.tested[open.Pair[1]])
+		// On a buffer, only roomy inputs can show a race at addresses that inputs decide, and a guess is not roomy.
+		inVain := s.ofBuffers() && open.Inputs != nil && s.ended
+		return !s.seen(open.Pair) && !inVain && (certain || !s.tested[open.Pair[0]] || !s.tested[open.Pair[1]])
 	})
 }
 
