@@ -10,6 +10,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/project"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
 func configFlag() cli.Flag {
@@ -63,4 +64,24 @@ func remarkOn(to io.Writer, p *project.Project, remarks []project.Remark) {
 	if more := len(remarks) - maxRemarks; more > 0 {
 		complain(to, fmt.Sprintf("%s: and %d more of that kind", p.Path, more))
 	}
+}
+
+// ignore returns the findings of a unit that neither the project nor a comment accepts, and records the others.
+func ignore(p *project.Project, u *unit, findings []validate.Finding) (left []validate.Finding) {
+	for _, f := range findings {
+		reason := p.Excuse(u.module(), u.file.Variant, f)
+		commented := false
+		if reason == "" && f.Source.Text != "" {
+			reason, commented = project.ExcuseIn(u.analysis.Commentary(f.Offset), f)
+		}
+		switch {
+		case reason != "":
+			u.file.Ignored = append(u.file.Ignored, report.Ignored{Finding: f, Reason: reason})
+			continue
+		case commented:
+			f.Help = "the comment that ignores this needs a reason after the rule"
+		}
+		left = append(left, f)
+	}
+	return left
 }

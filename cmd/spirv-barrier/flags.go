@@ -24,7 +24,7 @@ type settings struct {
 	run            barrier.RunOptions
 	policy
 	// given says which parts of the policy a flag has set.
-	given   struct{ profile, env, races bool }
+	given   struct{ profile, env, races, schedule bool }
 	project *project.Project
 }
 
@@ -144,6 +144,7 @@ func readSettings(c *cli.Context, formats []formatName) (settings, error) {
 	}
 	s.project, s.races = p, c.Bool("races")
 	s.given.profile, s.given.env, s.given.races = c.IsSet("profile"), c.IsSet("target-env"), c.IsSet("races")
+	s.given.schedule = c.IsSet("schedule")
 	if include, ok := c.Generic("include").(*texts); ok {
 		s.include = *include
 	}

@@ -66,7 +66,7 @@ func (g gate) sift(u *unit) {
 	if len(file.Findings) == 0 {
 		return
 	}
-	g.ignore(u)
+	file.Findings = ignore(g.project, u, file.Findings)
 	if g.path != "" || g.fingerprints {
 		g.compare(u)
 	}
@@ -75,29 +75,9 @@ func (g gate) sift(u *unit) {
 	}
 }
 
-func (g gate) ignore(u *unit) {
-	var left []validate.Finding
-	for _, f := range u.file.Findings {
-		reason := g.project.Excuse(u.module(), u.file.Variant, f)
-		commented := false
-		if reason == "" && f.Source.Text != "" {
-			reason, commented = project.ExcuseIn(u.analysis.Commentary(f.Offset), f)
-		}
-		switch {
-		case reason != "":
-			u.file.Ignored = append(u.file.Ignored, report.Ignored{Finding: f, Reason: reason})
-			continue
-		case commented:
-			f.Help = "the comment that ignores this needs a reason after the rule"
-		}
-		left = append(left, f)
-	}
-	u.file.Findings = left
-}
-
 func (g gate) compare(u *unit) {
 	file := u.file
-	keys, module := keysOf(file.Findings, u.analysis), baseline.Module{Path: file.Path, Member: file.Member}
+	keys, module := keysOf(file.Findings, u.analysis), baseline.Module{Path: file.Path, Member: file.Member, Variant: file.Variant}
 	if g.fingerprints {
 		file.Fingerprints = baseline.Fingerprints(module, keys)
 	}

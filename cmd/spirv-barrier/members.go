@@ -61,6 +61,10 @@ func (m *memberOutputs) folder(index int) string {
 	path := m.outputs[index].path
 	switch {
 	case m.to.folder != "" && len(m.inputs) > 1:
+		stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		if strings.Trim(stem, ".") == "" { // That would be no folder below.
+			return path
+		}
 		return strings.TrimSuffix(path, filepath.Ext(path))
 	case m.to.folder != "":
 		return m.to.folder

@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/atomicfile"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/project"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/report"
 	"github.com/spirv-barrier/spirv-barrier/rewrite"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -82,6 +84,7 @@ func runRewrite(c *cli.Context, s settings) error {
 		partial: c.Bool("partial"),
 		dryRun:  c.Bool("dry-run"),
 		to:      to,
+		project: s.project,
 		members: &memberOutputs{to: to, inputs: inputs, outputs: to.plan(inputs)},
 	}
 	reportTo := os.Stdout
@@ -100,6 +103,7 @@ type rewriter struct {
 	gates           bool // All that check finds in a result counts towards the exit code.
 	to              destination
 	members         *memberOutputs
+	project         *project.Project
 }
 
 // admit gives a unit its output. A container that has nowhere to go is refused once, not for each member.
@@ -120,6 +124,10 @@ func (w rewriter) examine(u *unit) {
 		file.Failure = report.Unwritable(out.name(), out.err)
 		return
 	}
+	if u.disagrees {
+		file.Failure = report.Unsuited(errors.New("its variants differ in profile or target-env, and one result has to serve them all"))
+		return
+	}
 	result, err := rewrite.Apply(u.analysis, w.options)
 	if err != nil {
 		file.Findings = []validate.Finding{failedRewrite(err)}
@@ -132,7 +140,7 @@ func (w rewriter) examine(u *unit) {
 			Location: refusal.Location, Message: refusal.Reason,
 		})
 	}
-	w.addLeftovers(result, file)
+	w.addLeftovers(result, u)
 	file.ReliedOn = result.ReliedOn
 
 	changes := countChanges(result.Changed)
@@ -175,9 +183,11 @@ func (w rewriter) write(out output, result *rewrite.Result, file *report.File) {
 
 // addLeftovers reports what check would find in a result. Without --fail-on,
 // only what a run of --fix-races has shown can fail the command.
-func (w rewriter) addLeftovers(result rewrite.Result, file *report.File) {
+func (w rewriter) addLeftovers(result rewrite.Result, u *unit) {
+	file := u.file
+	enabled := slices.DeleteFunc(result.Check(), func(f validate.Finding) bool { return slices.Contains(u.disable, f.Rule) })
 	var advisory []validate.Finding
-	for _, f := range result.Check() {
+	for _, f := range ignore(w.project, u, enabled) {
 		if w.gates || w.options.FixRaces && f.Witness != nil {
 			file.Findings = append(file.Findings, f)
 		} else {

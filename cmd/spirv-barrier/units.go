@@ -23,6 +23,8 @@ type unit struct {
 	// uses holds the settings of each use that it stands for: one, unless the command takes each module once.
 	uses []project.Variant
 	policy
+	// disagrees is set if its uses have different profiles or environments.
+	disagrees bool
 	// analysis is nil if the module is malformed.
 	analysis *barrier.Analysis
 	file     *report.File
@@ -53,9 +55,10 @@ func (r runner) units(index int) iter.Seq[*unit] {
 			for _, uses := range all {
 				u := &unit{
 					index: index, member: member, alone: member.Name == "" && len(all) == 1,
-					uses: uses, policy: r.choose(uses[0].Layers),
+					uses: uses,
 					file: &report.File{Path: input.Path, Member: member.Name, Variant: uses[0].Name},
 				}
+				u.policy, u.disagrees = r.agree(uses)
 				if !yield(u) {
 					return
 				}
@@ -84,6 +87,17 @@ func (r runner) uses(input batch.Input, member load.Member) (all [][]project.Var
 	return all
 }
 
+// agree returns the policy of some uses, of which the first has only what applies to all.
+func (s settings) agree(uses []project.Variant) (shared policy, disagree bool) {
+	shared = s.choose(uses[0].Layers)
+	for i, use := range uses[1:] {
+		own := s.choose(use.Layers)
+		disagree = disagree || i > 0 && (own.profile != shared.profile || own.env != shared.env)
+		shared.profile, shared.env = own.profile, own.env
+	}
+	return shared, disagree
+}
+
 // choose applies some tables of the project file, but for what a flag has said.
 func (s settings) choose(layers []*project.Settings) policy {
 	c := s.policy
@@ -104,21 +118,7 @@ func (s settings) choose(layers []*project.Settings) policy {
 
 // runOptions returns what holds of every use that a unit stands for.
 func (r runner) runOptions(u *unit, plain *barrier.Analysis) barrier.RunOptions {
-	combine := func(use project.Variant) barrier.RunOptions {
-		var layers []barrier.RunOptions
-		for _, layer := range use.Layers {
-			layers = append(layers, layer.Run)
-		}
-		if recorded := u.member.Pipeline; recorded != nil && !r.onceEach {
-			exact := plain.Specialization(recorded.Spec)
-			exact.SubgroupSize = recorded.SubgroupSize
-			layers = append(layers, exact)
-		}
-		if layers == nil {
-			return r.settings.run
-		}
-		return plain.Combine(append(layers, r.settings.run)...)
-	}
+	combine := func(use project.Variant) barrier.RunOptions { return r.combine(use.Layers, u.member.Pipeline, plain) }
 	if len(u.uses) == 1 {
 		return combine(u.uses[0])
 	}
@@ -126,6 +126,33 @@ func (r runner) runOptions(u *unit, plain *barrier.Analysis) barrier.RunOptions 
 	for _, use := range u.uses[2:] {
 		options = agreed(options, combine(use))
 	}
+	return options
+}
+
+// combine puts together some tables, what an archive has recorded, if anything, and the flags.
+func (r runner) combine(tables []*project.Settings, recorded *load.Pipeline, plain *barrier.Analysis) barrier.RunOptions {
+	if tables == nil && recorded == nil {
+		return r.settings.run
+	}
+	var layers []barrier.RunOptions
+	backwards := false
+	for _, table := range tables {
+		layer := table.Run
+		if recorded != nil && r.onceEach { // Each of the archive's pipelines may beat these.
+			layer.Spec, layer.SpecFloat, layer.SubgroupSize = nil, nil, 0
+		}
+		if table.Scheduled {
+			backwards = layer.Backwards
+		}
+		layers = append(layers, layer)
+	}
+	if recorded != nil && !r.onceEach {
+		exact := plain.Specialization(recorded.Spec)
+		exact.SubgroupSize = recorded.SubgroupSize
+		layers = append(layers, exact)
+	}
+	options := plain.Combine(append(layers, r.settings.run)...)
+	options.Backwards = r.settings.run.Backwards || backwards && !r.given.schedule
 	return options
 }
 

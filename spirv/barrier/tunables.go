@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
@@ -73,7 +75,7 @@ func (a *Analysis) constants(deciding pipeline.Unknowns) (all []Tunable) {
 	for _, c := range constants {
 		value, shape := pl.Constants.Of(c.Def), pl.Constants.Types.OfValue(c.Def)
 		t := Tunable{Setting: Setting{"spec", fmt.Sprint(c.ID)}, Type: typeName(shape), Value: literal(value.Bits, shape)}
-		if c.Name != "" && uses[c.Name] == 1 {
+		if isPlainName(c.Name) && uses[c.Name] == 1 {
 			t.Name, t.Alias = c.Name, t.Name
 		}
 		t.Decides = value.Open && deciding.Constants[c.ID]
@@ -93,6 +95,9 @@ func (a *Analysis) inputs(deciding pipeline.Unknowns) (all []Tunable) {
 		if same, _ := pl.Find(alias); same.Name == input.Name && alias != input.Name {
 			t.Alias = alias
 		}
+		if !utf8.ValidString(t.Name) && t.Alias != "" {
+			t.Name, t.Alias = t.Alias, ""
+		}
 		value, given := pl.Pinned[input.Name]
 		if given {
 			t.Value = fmt.Sprint(value)
@@ -104,6 +109,11 @@ func (a *Analysis) inputs(deciding pipeline.Unknowns) (all []Tunable) {
 		}
 	}
 	return all
+}
+
+// isPlainName reports whether the flag would read a constant's name back as just that.
+func isPlainName(name string) bool {
+	return strings.Trim(name, "0123456789") != "" && utf8.ValidString(name) && !strings.Contains(name, "=")
 }
 
 func typeName(s *types.Shape) string {

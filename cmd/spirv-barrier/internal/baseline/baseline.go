@@ -19,7 +19,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 )
 
-// Version 2 adds members. A baseline without any is still written as version 1, which earlier releases read.
+// Version 2 adds members and variants. A baseline without either is still written as version 1, which earlier releases read.
 const firstVersion, version = 1, 2
 
 var errEmpty = errors.New("it is empty")
@@ -30,18 +30,19 @@ type (
 		Findings []entry `json:"findings"`
 	}
 	entry struct {
-		File   string `json:"file"`
-		Member string `json:"member,omitempty"`
+		File    string `json:"file"`
+		Member  string `json:"member,omitempty"`
+		Variant string `json:"variant,omitempty"`
 		Key
 		Count int `json:"count"`
 	}
 )
 
-// A Module is an input, or a member of one. All its variants share its entries.
-type Module struct{ Path, Member string }
+// A Module is an input, or a member of one, in one variant.
+type Module struct{ Path, Member, Variant string }
 
 func (m Module) compare(other Module) int {
-	return cmp.Or(cmp.Compare(m.Path, other.Path), cmp.Compare(m.Member, other.Member))
+	return cmp.Or(cmp.Compare(m.Path, other.Path), cmp.Compare(m.Member, other.Member), cmp.Compare(m.Variant, other.Variant))
 }
 
 // A Baseline counts the accepted findings of each module. It is safe for
@@ -73,7 +74,7 @@ func Read(path string) (*Baseline, error) {
 		if e.File == "" || e.Rule == "" || e.Count < 1 {
 			return nil, fmt.Errorf("it is damaged: finding %d needs a file, a rule and a count above 0", i+1)
 		}
-		name := Module{e.File, e.Member}
+		name := Module{e.File, e.Member, e.Variant}
 		if b.files[name] == nil {
 			b.files[name] = map[Key]int{}
 		}
@@ -116,10 +117,10 @@ func decode(r io.Reader) ([]entry, error) {
 }
 
 func (b *Baseline) nameOf(m Module) Module {
-	return Module{relative(filepath.Dir(b.path), m.Path), storable(m.Member)}
+	return Module{relative(filepath.Dir(b.path), m.Path), storable(m.Member), storable(m.Variant)}
 }
 
-// Record accepts the findings of one variant of a module.
+// Record accepts the findings of a module.
 func (b *Baseline) Record(m Module, keys []Key) {
 	counts := map[Key]int{}
 	for _, key := range keys {
@@ -130,9 +131,6 @@ func (b *Baseline) Record(m Module, keys []Key) {
 	name := b.nameOf(m)
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	for key, count := range b.files[name] {
-		counts[key] = max(counts[key], count)
-	}
 	b.files[name] = counts
 }
 
@@ -142,6 +140,9 @@ func (b *Baseline) Record(m Module, keys []Key) {
 func (b *Baseline) Accepts(m Module, keys []Key) []bool {
 	name := b.nameOf(m)
 	b.mutex.Lock()
+	if b.files[name] == nil { // It may have been accepted before it had variants.
+		name.Variant = ""
+	}
 	exact := maps.Clone(b.files[name])
 	b.mutex.Unlock()
 
@@ -175,8 +176,8 @@ func (b *Baseline) Write() (findings int, err error) {
 	for _, name := range slices.SortedFunc(maps.Keys(b.files), Module.compare) {
 		counts := b.files[name]
 		for _, key := range slices.SortedFunc(maps.Keys(counts), Key.compare) {
-			doc.Findings = append(doc.Findings, entry{name.Path, name.Member, key, counts[key]})
-			if name.Member != "" {
+			doc.Findings = append(doc.Findings, entry{name.Path, name.Member, name.Variant, key, counts[key]})
+			if name.Member != "" || name.Variant != "" {
 				doc.Version = version
 			}
 			findings += counts[key]

@@ -83,8 +83,8 @@ func Fingerprints(m Module, keys []Key) []string {
 		return nil
 	}
 	name, seen := relative(".", m.Path), map[Key]int{}
-	if m.Member != "" {
-		name += "\x00" + m.Member
+	if m.Member != "" || m.Variant != "" {
+		name += "\x00" + m.Member + "\x00" + m.Variant
 	}
 	fingerprints := make([]string, len(keys))
 	for i, key := range keys {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -47,7 +48,9 @@ type Settings struct {
 	Profile *barrier.Profile
 	Env     *spirv.Env
 	Races   *bool
-	Disable []validate.RuleID
+	// Scheduled is set if Run has a schedule, since forwards is also what it has without one.
+	Scheduled bool
+	Disable   []validate.RuleID
 }
 
 type shader struct {
@@ -98,6 +101,10 @@ func (p *Project) Name(m Module) string {
 	}
 	var escaped strings.Builder
 	for _, r := range name {
+		if r == utf8.RuneError { // The file could not hold the byte.
+			escaped.WriteByte('*')
+			continue
+		}
 		if strings.ContainsRune(`*?[]{}\`, r) {
 			escaped.WriteByte('\\')
 		}

@@ -124,7 +124,6 @@ func (s *Settings) keys(table value) keys {
 		"workgroup":     then(value.vector, run("workgroup")),
 		"uniforms":      then(value.integer, run("uniforms")),
 		"buffers":       then(value.textOrInteger, run("buffers")),
-		"schedule":      then(value.text, run("schedule")),
 		"steps":         then(value.integer, run("steps")),
 		"disable":       rules(&s.Disable),
 		"profile": then(value.text, func(text string) error {
@@ -136,6 +135,10 @@ func (s *Settings) keys(table value) keys {
 			env, err := spirv.ParseEnv(text)
 			s.Env = &env
 			return err
+		}),
+		"schedule": then(value.text, func(text string) error {
+			s.Scheduled = true
+			return s.Run.Set("schedule", text)
 		}),
 		"races": then(value.boolean, func(text string) error {
 			s.Races = new(text == "true")

@@ -47,11 +47,9 @@ type likeness struct {
 	rule     validate.RuleID
 	severity validate.Severity
 	message  string
-	// places holds the source lines of the finding, of its first note, and of the others with its cause.
+	// places holds the source lines of the finding, of its notes, and of the others with its cause.
 	places  string
 	context Context
-	// rank tells apart those of one module that have only a context.
-	rank int
 }
 
 // A merged is a finding, and any others with its cause, with all that have it.
@@ -62,6 +60,7 @@ type merged struct {
 	fingerprint string
 	origins     []origin
 	count       int // of the origins, with those that were not kept
+	copies      int // of it in the first of those, as after unrolling
 }
 
 const (
@@ -83,13 +82,8 @@ func (m *merger) add(file *File, groups [][]int) {
 		return
 	}
 	named := &File{Path: file.Path, Member: file.Member, Variant: file.Variant, Binary: file.Binary}
-	ranks := map[likeness]int{}
 	for _, numbers := range groups {
 		key, comparable := likenessOf(file, numbers)
-		if key.places == "" {
-			ranks[key]++
-			key.rank = ranks[key]
-		}
 		if first := m.known[key]; first != nil && comparable {
 			first.include(file.origin())
 			continue
@@ -131,6 +125,9 @@ func (m *merger) flush() {
 
 func (f *merged) include(o origin) {
 	if f.count > 0 && f.origins[len(f.origins)-1] == o {
+		if f.count == 1 {
+			f.copies++
+		}
 		return
 	}
 	f.count++
@@ -140,7 +137,8 @@ func (f *merged) include(o origin) {
 func likenessOf(file *File, numbers []int) (key likeness, comparable bool) {
 	f := file.Findings[numbers[0]]
 	key = likeness{rule: f.Rule, severity: f.Severity, message: blankNumbers(f.Message)}
-	if f.Rule == "unknown-instruction" && file.Contexts != nil { // It is about the grammar, wherever it stands.
+	// These are about the grammar and about a proof as a whole, wherever they stand.
+	if file.Contexts != nil && (f.Rule == "unknown-instruction" || f.Rule == "race-unproven" && f.Notes == nil) {
 		key.places = "anywhere"
 		return key, true
 	}
@@ -157,8 +155,8 @@ func likenessOf(file *File, numbers []int) (key likeness, comparable bool) {
 	for _, number := range numbers {
 		add(file.Findings[number].Location)
 	}
-	if f.Witness != nil && f.Witness.Variable != "" && f.Notes != nil { // A race is a pair of lines.
-		add(f.Notes[0].Location)
+	for _, note := range f.Notes { // One line may have two causes, and two files one name.
+		add(note.Location)
 	}
 	slices.Sort(places)
 	key.places = strings.Join(slices.Compact(places), " ")

@@ -1,9 +1,14 @@
 package report
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/spirv-barrier/spirv-barrier/rewrite"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
@@ -76,5 +81,50 @@ func TestForeignTextIsEscaped(t *testing.T) {
 	}, false)
 	if !strings.Contains(got, escaped) || strings.Count(got, "é") != strings.Count(got, escaped) {
 		t.Errorf("not all escaped: %q", got)
+	}
+}
+
+func TestOnlyTheSameFindingIsMerged(t *testing.T) {
+	at := func(line int) barrier.Location {
+		return barrier.Location{Source: barrier.Source{File: "a.comp", Line: line}}
+	}
+	finding := func(message string, line, cause int) validate.Finding {
+		return validate.Finding{Rule: "r", Location: at(line), Message: message, Notes: []validate.Note{{Location: at(cause)}}}
+	}
+	var out bytes.Buffer
+	format := NewText(&out, TextOptions{Merge: true})
+	for i, findings := range [][]validate.Finding{
+		{finding("on %12[3] 2/2/72", 5, 4), finding("on %12[4] 2/2/72", 5, 4)},
+		{finding("on %7[0] 2/2/72", 5, 4)},
+		{finding("on %12[3] 2/1/72", 5, 4), finding("on %12[3] 2/2/72", 6, 4), finding("on %12[3] 2/2/72", 5, 3)},
+	} {
+		if err := format.Write(&File{Path: "lib.a", Member: fmt.Sprint("m", i), Result: Result{Findings: findings}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	err := format.Close()
+	for _, want := range []string{"also at 1 other place in this module\n    also in lib.a(m1)\n", "by rule: 4 r (met 5 times)"} {
+		if err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("want %q in %s (%v)", want, &out, err)
+		}
+	}
+}
+
+func TestSettingsAreWrittenAsTOML(t *testing.T) {
+	const odd = "a\"\\\x1b\u202e\U000E0001é"
+	var out bytes.Buffer
+	tunable := barrier.Tunable{Setting: barrier.Setting{Flag: "spec", Name: odd}, Value: "3"}
+	err := NewSettings(&out).Write(&File{Match: odd, Result: Result{Tunables: []barrier.Tunable{tunable}}})
+	var read struct {
+		Shader []struct {
+			Match string
+			Spec  map[string]int
+		}
+	}
+	if err := errors.Join(err, toml.Unmarshal(out.Bytes(), &read)); err != nil || strings.ContainsAny(out.String(), "\x1b\u202e") {
+		t.Fatalf("%q: %v", &out, err)
+	}
+	if read.Shader[0].Match != odd || read.Shader[0].Spec[odd] != 3 {
+		t.Errorf("%q reads as %+v", &out, read)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/project"
-	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/safejson"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 )
@@ -83,8 +82,18 @@ func bare(name string) string {
 	return quoted(name)
 }
 
-// quoted writes a string as JSON does, which TOML reads too, and which is safe in a terminal.
+// quoted writes a string of TOML, with escapes for all that a terminal would not show as text.
 func quoted(text string) string {
-	encoded, _ := safejson.Marshal(text)
-	return string(encoded)
+	var escaped strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\':
+			escaped.WriteString(`\` + string(r))
+		case strconv.IsPrint(r):
+			escaped.WriteRune(r)
+		default:
+			fmt.Fprintf(&escaped, `\U%08X`, r)
+		}
+	}
+	return `"` + escaped.String() + `"`
 }

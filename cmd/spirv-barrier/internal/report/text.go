@@ -138,6 +138,9 @@ func (t *text) merged(f *merged) {
 	t.module = f.file.Name()
 	t.totals.addFinding(f)
 	t.finding(f.group[0], f.group[1:])
+	if f.copies > 0 {
+		t.line("    also at " + Count(f.copies, "other place") + " in this module")
+	}
 	if others := f.others(); others != "" {
 		t.line("    also in " + others)
 	}
