@@ -91,8 +91,11 @@ func (s *search) guessInputs() {
 	s.Wanted = func() bool {
 		if s.ended && floor == math.MinInt64 {
 			share := perRun / 2
-			if s.failure == nil {
+			switch {
+			case s.failure == nil:
 				share = perRun / longShot
+			case s.ofBuffers(): // Few races on those count unless the inputs are roomy.
+				share = perRun / shortShot
 			}
 			s.budget.PerRun = max(share, min(perRun, 2*s.Longest))
 			floor = s.budget.Left - 2*s.budget.PerRun
