@@ -79,6 +79,8 @@ type Input struct {
 	SSA    func() *ssa.Form
 	// Together holds the branches at which invocations are known never to part.
 	Together map[spirv.Index]bool
+	// WGSL judges by the rules of that language instead of by fact.
+	WGSL bool
 }
 
 // Result holds the answer for each instruction that was asked about.
