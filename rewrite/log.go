@@ -11,9 +11,12 @@ import (
 // it gets one Change however many passes had a hand in it.
 type log struct {
 	original *barrier.Analysis
-	entries  []entry // by the original's barriers
+	entries  []entry // by the original's barriers, and then one that all new barriers share
 	// current holds the entry of each barrier that the round's module has.
 	current []int32
+	// repairs changed more than operands, and unrepaired are those that could not be made.
+	repairs    []Change
+	unrepaired []Refusal
 }
 
 // entry is the account of one barrier.
@@ -24,7 +27,7 @@ type entry struct {
 }
 
 func newLog(a *barrier.Analysis) *log {
-	l := &log{original: a, entries: make([]entry, a.Count()), current: make([]int32, a.Count())}
+	l := &log{original: a, entries: make([]entry, a.Count()+1), current: make([]int32, a.Count())}
 	for i := range l.current {
 		l.current[i] = int32(i)
 	}
@@ -36,6 +39,23 @@ func (l *log) addDecision(d barrier.Decision) {
 	e.pass = extend(e.pass, ",", d.Pass)
 	e.reason = extend(e.reason, "; ", d.Reason)
 	e.givenUp = cmp.Or(e.givenUp, d.GivenUp)
+}
+
+// addRepairs takes the account of a repaired draft, and finds each of its barriers in the original.
+func (l *log) addRepairs(d draft, account []Change) {
+	l.repairs = append(l.repairs, account...)
+	numbers := make(map[int]int32, l.original.Count())
+	for b := range l.original.Barriers() {
+		numbers[b.Offset] = int32(len(numbers))
+	}
+	l.current = l.current[:0]
+	for b := range d.analysis.Barriers() {
+		number := int32(l.original.Count())
+		if origin := d.revision.Origin(d.revision.Module.At(b.Offset)); origin.Exists() {
+			number = numbers[origin.Offset()]
+		}
+		l.current = append(l.current, number)
+	}
 }
 
 // extend adds an item to a list that lacks it.
@@ -68,7 +88,7 @@ func (l *log) addRound(plan *barrier.Plan) map[int32]*barrier.Refusal {
 // close takes the last round, and compares each barrier with the original's.
 func (l *log) close(last *barrier.Plan) Result {
 	refusals := l.addRound(last)
-	r, i := Result{}, int32(0)
+	r, i := Result{Changed: len(l.repairs), Refusals: l.unrepaired}, int32(0)
 	for b := range l.original.Barriers() {
 		e := &l.entries[i]
 		e.changed = e.removed || e.after != b.Sync
@@ -84,6 +104,11 @@ func (l *log) close(last *barrier.Plan) Result {
 }
 
 func (l *log) changes(yield func(Change) bool) {
+	for _, repair := range l.repairs {
+		if !yield(repair) {
+			return
+		}
+	}
 	i := 0
 	for b := range l.original.Barriers() {
 		e := &l.entries[i]
@@ -91,7 +116,11 @@ func (l *log) changes(yield func(Change) bool) {
 		if !e.changed {
 			continue
 		}
-		if !yield(Change{l.original.Locate(b.Offset), e.pass, b.Sync, e.after, e.removed, e.reason, e.givenUp}) {
+		change := Change{
+			Location: l.original.Locate(b.Offset), Pass: e.pass, Before: b.Sync, After: e.after,
+			Removed: e.removed, Reason: e.reason, GivenUp: e.givenUp,
+		}
+		if !yield(change) {
 			return
 		}
 	}

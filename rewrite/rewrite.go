@@ -1,12 +1,11 @@
 // Package rewrite brings a module's barriers into a profile.
 //
-// It changes only the operands of barriers, removes barriers and adds
-// constants; every other word stays as it came. It loses no ordering. Where it
-// cannot show that of a change, it refuses and says why.
+// Unless it is asked for a repair, it changes only the operands of barriers,
+// removes barriers and adds constants; every other word stays as it came. It
+// loses no ordering. Where it cannot show that of a change, it refuses and says why.
 package rewrite
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 
@@ -32,6 +31,11 @@ type Options struct {
 	FixRaces bool
 	// Run, unless it says nothing, takes the place of the analysis's own settings.
 	Run barrier.RunOptions
+	// FixDivergence has an invocation that would have skipped a barrier attend
+	// it, and do nothing else that it would not have done.
+	FixDivergence bool
+	// InsertBarriers lets FixRaces add the barriers that a run shows to be missing.
+	InsertBarriers bool
 }
 
 // Result is a rewritten module and the account of it. Locations are in the
@@ -40,7 +44,7 @@ type Result struct {
 	// Module has the changes made, even if there are Refusals. It is the
 	// original itself if there are none.
 	Module *spirv.Module
-	// Changed counts the barriers that were changed or removed.
+	// Changed counts the barriers that were changed, removed or inserted, and the repairs of divergence.
 	Changed  int
 	Refusals []Refusal
 	// ReliedOn holds the settings without which the changes may not be sound.
@@ -49,8 +53,8 @@ type Result struct {
 	work *work
 }
 
-// Changes iterates over what happened to those barriers, in order. It uses the
-// analysis that [Apply] was given.
+// Changes iterates over the repairs, and then over what happened to the barriers'
+// operands, in order. It uses the analysis that [Apply] was given.
 func (r Result) Changes() iter.Seq[Change] {
 	if r.Changed == 0 {
 		return func(func(Change) bool) {}
@@ -71,25 +75,15 @@ func (r Result) Check() []validate.Finding {
 		refused[refusal.Offset] = true
 	}
 	opts := validate.Options{Profile: w.opts.Profile, Races: w.opts.FixRaces, ReportedOffset: w.originalOffset}
-	return slices.DeleteFunc(validate.Check(w.analysis, opts), func(f validate.Finding) bool {
+	findings := slices.DeleteFunc(validate.Check(w.analysis, opts), func(f validate.Finding) bool {
 		return refused[f.Offset] && slices.Contains(refusable, f.Rule)
 	})
+	w.explainLeft(findings)
+	return findings
 }
 
 // refusable holds the rules that a [Refusal] speaks for.
 var refusable = []validate.RuleID{"barrier-form", "barrier-stage", "barrier-operands"}
-
-// originalOffset returns where an instruction of the result was. One that was
-// added counts as being where the next one was.
-func (w *work) originalOffset(offset int) int {
-	m := w.revision.Module
-	for in := m.At(offset); in.Exists(); in = m.Inst(in.Index() + 1) {
-		if origin := w.revision.Origin(in); origin.Exists() {
-			return origin.Offset()
-		}
-	}
-	return offset
-}
 
 // Change is what happened to one barrier.
 type Change struct {
@@ -99,9 +93,18 @@ type Change struct {
 	Removed       bool // After then means nothing
 	Reason        string
 	GivenUp       string // the ordering that AllowWeaken let go, if any
+	// Inserted is set for a new barrier, which stands ahead of the Location. Before then means nothing.
+	Inserted bool
+	// Account is set for a repair.
+	Account *Account
 }
 
-// Refusal is a barrier that stays outside the profile.
+// Account tells an author how to make a repair by hand, and what it leaves for them to see to.
+type Account struct {
+	Notes, Warnings []validate.Note
+}
+
+// Refusal is a barrier that stays outside the profile, or that stays divergent although a repair was asked for.
 type Refusal struct {
 	barrier.Location
 	Sync   barrier.Sync
@@ -122,18 +125,21 @@ func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 	if err := a.Unsuited(); err != nil {
 		return Result{}, err
 	}
-	w := &work{log: newLog(a), analysis: a, revision: edit.Revision{Module: a.Module()}, opts: opts}
-	passes := barrier.Passes{
-		Prune: opts.Prune, Promote: opts.Promote, AllowWeaken: opts.AllowWeaken, FixRaces: opts.FixRaces,
+	w := newWork(a, opts)
+	if opts.FixDivergence {
+		w.fixDivergence()
 	}
-	// The last round, which has nothing to do, is also the check of the result.
-	last, err := a.Plan(opts.Profile, w.addDecision).Settle(passes, w.carryOut)
-	if err != nil {
+	if err := w.settle(); err != nil {
 		return Result{}, err
 	}
-	result := w.close(last)
+	if opts.FixRaces && opts.InsertBarriers {
+		if err := w.insertBarriers(); err != nil {
+			return Result{}, err
+		}
+	}
+	result := w.close(w.last)
 	if result.Changed == 0 { // The rounds may have undone each other.
-		w.analysis, w.revision = a, edit.Revision{Module: a.Module()}
+		w.draft = draftOf(a)
 	}
 	result.Module, result.ReliedOn, result.work = w.revision.Module, w.reliedOn, w
 	return result, nil
@@ -142,10 +148,31 @@ func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 // work is a rewrite as far as it has come.
 type work struct {
 	*log
+	draft
 	opts     Options
-	revision edit.Revision
-	analysis *barrier.Analysis // of the revision
+	last     *barrier.Plan // the round of passes that had nothing to do
 	reliedOn barrier.RunOptions
+	insertion
+}
+
+func newWork(a *barrier.Analysis, opts Options) *work {
+	return &work{log: newLog(a), draft: draftOf(a), opts: opts}
+}
+
+// settle runs the passes on operands until they change nothing. Their last round is also the check of the result.
+func (w *work) settle() (err error) {
+	passes := barrier.Passes{
+		Prune: w.opts.Prune, Promote: w.opts.Promote, AllowWeaken: w.opts.AllowWeaken, FixRaces: w.opts.FixRaces,
+	}
+	w.last, err = w.analysis.Plan(w.opts.Profile, w.addDecision).Settle(passes, w.carryOut)
+	return err
+}
+
+// adopt goes on with a repaired draft, in which barriers may be new or in another order. The passes must then settle again.
+func (w *work) adopt(d draft, account []Change) {
+	w.noteReliance()
+	w.draft = d
+	w.addRepairs(d, account)
 }
 
 func (w *work) noteReliance() {
@@ -171,14 +198,11 @@ func (w *work) carryOut(round *barrier.Plan) (*barrier.Analysis, error) {
 	}
 	w.addRound(round)
 	w.noteReliance()
-	var err error
-	if w.revision, err = editor.Finish(); err != nil {
-		return nil, fmt.Errorf("the rewritten module cannot be encoded: %s", err.Error())
+	next, err := w.finish(editor)
+	if err != nil {
+		return nil, err
 	}
-	w.analysis = barrier.Analyze(w.revision.Module, w.original.Env()).With(w.original.Options())
-	if err := w.analysis.Broken(); err != nil {
-		return nil, fmt.Errorf("the rewritten module would be broken: %s", err.Error())
-	}
+	w.draft = next
 	return w.analysis, nil
 }
 

@@ -34,6 +34,7 @@ Examples:
   spirv-barrier rewrite shaders/ -o build/shaders/
   spirv-barrier rewrite --in-place --partial shaders/
   spirv-barrier rewrite blur.spv --profile wgsl --prune -o web.spv
+  spirv-barrier rewrite nbody.spv --fix-divergence -o repaired.spv
   spirv-barrier rewrite - -o - < blur.spv > portable.spv`,
 		Flags: append(withCommonFlags(formats,
 			&cli.StringFlag{
@@ -58,6 +59,14 @@ Examples:
 				Usage: "narrow Device scope even where workgroups may rely on it, with a warning for each; changes nothing without --profile wgsl",
 			},
 			&cli.BoolFlag{Name: "fix-races", DisableDefaultText: true, Usage: "run one workgroup, and strengthen the barriers that prove too weak"},
+			&cli.BoolFlag{
+				Name: "insert-barriers", DisableDefaultText: true,
+				Usage: "with --fix-races, also add the barriers that a run shows to be missing",
+			},
+			&cli.BoolFlag{
+				Name: "fix-divergence", DisableDefaultText: true,
+				Usage: "have invocations attend the barriers that they would have skipped, and do nothing else",
+			},
 		), runFlags()...),
 		Action: withSettings(formats, runRewrite),
 	}
@@ -69,6 +78,9 @@ func runRewrite(c *cli.Context, s settings) error {
 		return err
 	}
 	s.races, s.given.races = c.Bool("fix-races"), true
+	if c.Bool("insert-barriers") && !s.races {
+		return usageError(c, "--insert-barriers needs --fix-races, whose runs show where a barrier is missing")
+	}
 	if c.IsSet("fail-on") {
 		if s.failOn, err = readFailOn(c); err != nil {
 			return err
@@ -78,7 +90,7 @@ func runRewrite(c *cli.Context, s settings) error {
 	w := rewriter{
 		options: rewrite.Options{
 			Prune: c.Bool("prune"), Promote: c.Bool("promote"), AllowWeaken: c.Bool("allow-weaken"),
-			FixRaces: s.races,
+			FixRaces: s.races, InsertBarriers: c.Bool("insert-barriers"), FixDivergence: c.Bool("fix-divergence"),
 		},
 		gates:   c.IsSet("fail-on"),
 		partial: c.Bool("partial"),

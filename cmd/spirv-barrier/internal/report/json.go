@@ -80,13 +80,16 @@ type (
 		jsonPlace
 	}
 	jsonChange struct {
-		Offset  int                `json:"offset"`
-		Op      string             `json:"op"`
-		Before  syncjson.Operands  `json:"before"`
-		After   *syncjson.Operands `json:"after"`
-		Pass    string             `json:"pass"`
-		Reason  string             `json:"reason"`
-		GivenUp string             `json:"given_up,omitempty"`
+		Offset   int                `json:"offset"`
+		Op       string             `json:"op"`
+		Before   *syncjson.Operands `json:"before"`
+		After    *syncjson.Operands `json:"after"`
+		Pass     string             `json:"pass"`
+		Reason   string             `json:"reason"`
+		GivenUp  string             `json:"given_up,omitempty"`
+		Source   jsonSource         `json:"source,omitzero"`
+		Notes    []jsonNote         `json:"notes,omitempty"`
+		Warnings []jsonNote         `json:"warnings,omitempty"`
 	}
 )
 
@@ -195,9 +198,11 @@ func findingJSON(f validate.Finding) jsonFinding {
 		Rule: f.Rule, Severity: f.Severity.String(), Offset: f.Offset, Message: f.Message, VUID: f.VUID, Help: f.Help,
 		Witness: witnessJSON(f.Witness), Cause: f.Cause,
 		jsonPlace: placeJSON(f.Location),
-		Notes:     convert(f.Notes, func(n validate.Note) jsonNote { return jsonNote{n.Offset, n.Message, placeJSON(n.Location)} }),
+		Notes:     convert(f.Notes, noteJSON),
 	}
 }
+
+func noteJSON(n validate.Note) jsonNote { return jsonNote{n.Offset, n.Message, placeJSON(n.Location)} }
 
 func tunableJSON(t barrier.Tunable) jsonTunable {
 	return jsonTunable{t.Flag, t.Name, t.Alias, t.Type, t.Value, t.Decides}
@@ -215,7 +220,14 @@ func sourceJSON(source barrier.Source) jsonSource {
 }
 
 func changeJSON(c rewrite.Change) jsonChange {
-	out := jsonChange{Offset: c.Offset, Op: c.Before.Op().String(), Before: syncjson.Of(c.Before), Pass: c.Pass, Reason: c.Reason, GivenUp: c.GivenUp}
+	out := jsonChange{Offset: c.Offset, Op: c.Before.Op().String(), Pass: c.Pass, Reason: c.Reason, GivenUp: c.GivenUp}
+	if !c.Inserted {
+		out.Before = new(syncjson.Of(c.Before))
+	}
+	if c.Account != nil {
+		out.Source = sourceJSON(c.Source)
+		out.Notes, out.Warnings = convert(c.Account.Notes, noteJSON), convert(c.Account.Warnings, noteJSON)
+	}
 	if !c.Removed {
 		out.After = new(syncjson.Of(c.After))
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/terminal"
 	"github.com/spirv-barrier/spirv-barrier/grammar"
-	"github.com/spirv-barrier/spirv-barrier/rewrite"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
@@ -228,22 +227,6 @@ func uniformityStyle(u barrier.Uniformity) style {
 func (t *text) spill() {
 	if t.buffer.Len() >= 64<<10 {
 		_, _ = t.buffer.WriteTo(t.out)
-	}
-}
-
-func (t *text) change(c rewrite.Change) {
-	after := "nothing"
-	if !c.Removed {
-		after = c.After.Op().String() + " " + c.After.Describe()
-	}
-	t.heading(c.Location, green, "change", c.Reason+" ["+c.Pass+"]")
-	t.line("    before: " + c.Before.Op().String() + " " + c.Before.Describe())
-	t.line("    after:  " + after)
-	if c.Source.Line != 0 {
-		t.line("    at " + t.address(c.Offset))
-	}
-	if c.GivenUp != "" {
-		t.heading(c.Location, yellow, "warning", "ordering given up: "+c.GivenUp)
 	}
 }
 

@@ -1,0 +1,41 @@
+package rewrite
+
+import (
+	"fmt"
+
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+)
+
+// draft is the module after some edits, which may yet be dropped.
+type draft struct {
+	revision edit.Revision
+	analysis *barrier.Analysis
+}
+
+func draftOf(a *barrier.Analysis) draft { return draft{edit.Revision{Module: a.Module()}, a} }
+
+// finish returns what an editor has made of the draft, under the same settings.
+func (d draft) finish(editor *edit.Editor) (draft, error) {
+	revision, err := editor.Finish()
+	if err != nil {
+		return draft{}, fmt.Errorf("the rewritten module cannot be encoded: %s", err.Error())
+	}
+	analysis := barrier.Analyze(revision.Module, d.analysis.Env()).With(d.analysis.Options())
+	if err := analysis.Broken(); err != nil {
+		return draft{}, fmt.Errorf("the rewritten module would be broken: %s", err.Error())
+	}
+	return draft{revision, analysis}, nil
+}
+
+// originalOffset returns where an instruction of the draft was. One that was
+// added counts as being where the next one was.
+func (d draft) originalOffset(offset int) int {
+	m := d.revision.Module
+	for in := m.At(offset); in.Exists(); in = m.Inst(in.Index() + 1) {
+		if origin := d.revision.Origin(in); origin.Exists() {
+			return origin.Offset()
+		}
+	}
+	return offset
+}
