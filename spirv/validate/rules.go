@@ -43,9 +43,16 @@ var rules = []rule{
 	{Rule{"barrier-divergent", SeverityError, "a workgroup barrier must be reached by all invocations or by none"}, barrierDivergent},
 	{Rule{"barrier-unproven", SeverityWarning, "something should show that all invocations reach a workgroup barrier"}, barrierUnproven},
 	{Rule{"barrier-reconvergence", SeverityNote, "a barrier relies on reconvergence that core SPIR-V does not promise"}, barrierReconvergence},
+	{Rule{"wgsl-uniformity", SeverityWarning, "WGSL's own rules should find a barrier uniform"}, wgslUniformity},
 	{Rule{"single-invocation", SeverityWarning, "a module that declares one invocation should not go wrong with more, unless it is never given more"}, singleInvocation},
 	{Rule{"data-race", SeverityError, "two invocations must not conflict on memory with no barrier between them"}, dataRace},
 	{Rule{"barrier-too-weak", SeverityError, "a barrier between two conflicting accesses must order them"}, barrierTooWeak},
 	{Rule{"race-unproven", SeverityNote, "two accesses should be proved never to meet"}, raceUnproven},
-	{Rule{"not-analyzed", SeverityWarning, "an analysis gave up, so its silence means nothing"}, func(c *checker) { notAnalyzed(c); notRun(c) }},
+	{Rule{"not-analyzed", SeverityWarning, "an analysis gave up, so its silence means nothing"}, gaveUp},
+}
+
+func gaveUp(c *checker) {
+	notAnalyzed(c)
+	notAnalyzedInWGSL(c)
+	notRun(c)
 }

@@ -49,7 +49,7 @@ type common struct {
 	problems   *[]structure.Problem
 	syncs      []order.Sync
 	syncFaults *[]syncrules.Fault
-	wgsl       *uniform.Result
+	wgsl, naga *uniform.Result
 	// latest is the cache for the settings that were last asked for.
 	latest *Cache
 }

@@ -106,7 +106,11 @@ func (b *builder) expandFormalOut(n node) {
 	if !blocks.Structured {
 		b.source(unstructured)
 	}
-	if b.dependOnEach(b.buffer) || n.role == controlRole {
+	dependsOnExit := b.dependOnEach(b.buffer) || n.role == controlRole
+	if b.WGSL {
+		dependsOnExit = n.role != cellRole
+	}
+	if dependsOnExit {
 		for _, last := range returns {
 			b.dependOn(b.add(node{kind: exitNode, at: int32(b.g.BlockOf(last)), of: int32(byReturn)}))
 		}

@@ -153,6 +153,8 @@ func (b *builder) expandBlock(id cfg.BlockID) {
 // expandApproach adds who gets to a block other than by a back edge.
 func (b *builder) expandApproach(id cfg.BlockID) {
 	switch block := &b.g.Blocks[id]; {
+	case b.WGSL:
+		b.expandWGSLApproach(id)
 	case block.Ends != cfg.NoConstruct:
 		// Whoever entered the construct is here again, unless they escaped.
 		b.dependOn(b.entering(block.Ends))

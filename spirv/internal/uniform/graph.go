@@ -143,6 +143,9 @@ func newBuilder(in Input, question Question) *builder {
 	}
 	for _, entry := range p.Entries {
 		t := live
+		if in.WGSL {
+			t |= spreadAll
+		}
 		for axis, extent := range in.Constants.WorkgroupSize(entry.Func) {
 			if extent.Size != 1 || extent.Open || entry.Stage == grammar.ExecutionModelTessellationControl {
 				t |= spreadX << axis
@@ -244,8 +247,9 @@ func (b *builder) dependOn(on nodeID) {
 }
 
 // use is dependOn for an operand that is certain to be looked at.
+// WGSL has zero where SPIR-V has an undefined value.
 func (b *builder) use(on nodeID) {
-	if on == undefined {
+	if on == undefined && !b.WGSL {
 		b.source(undefinedValue)
 	}
 	b.dependOn(on)

@@ -12,6 +12,9 @@ import (
 // contents returns the node of a part of what a private pointer points to,
 // just before an instruction.
 func (b *builder) contents(def spirv.Inst, part memory.Path, before spirv.Inst) nodeID {
+	if b.WGSL && b.wgslCause(def) == wgslPrivate {
+		return b.privateContents()
+	}
 	at := b.Memory().Pointer(def)
 	return b.rootContents(at.Root, at.Part(part), before)
 }
@@ -19,6 +22,9 @@ func (b *builder) contents(def spirv.Inst, part memory.Path, before spirv.Inst) 
 func (b *builder) rootContents(root spirv.Index, part memory.Path, before spirv.Inst) nodeID {
 	if b.SSA().Pooled(root) {
 		return b.pool()
+	}
+	if b.WGSL {
+		part = memory.Whole
 	}
 	cell, ok := b.SSA().Find(ssa.Cell{Path: part, Root: root, Func: b.funcOf(before)})
 	if !ok {
@@ -39,7 +45,7 @@ func (b *builder) reaching(id ssa.CellID, block cfg.BlockID, before spirv.Index)
 	version, kind := form.Version(number), writeNode
 	if in := b.p.Inst(version.At); version.Kind == ssa.Phi {
 		kind = phiNode
-	} else if in.Op() == grammar.OpStore {
+	} else if in.Op() == grammar.OpStore && !b.WGSL {
 		// What a store replaces outright is the stored value itself.
 		store := view.Store(in)
 		if o, rest := b.Memory().Pointer(store.Pointer()).Overlap(cell.Path); o == memory.Total {
@@ -82,6 +88,9 @@ func (b *builder) expandWrite(v ssa.Version) {
 	if v.Kind == ssa.Called {
 		b.dependOn(b.actualOut(b.p.Inst(v.At), cellRole, cell.Root, cell.Path))
 		return
+	}
+	if b.WGSL {
+		b.dependOn(b.point(b.p.Inst(v.At)))
 	}
 	writes := form.WritesOf(v)
 	o, rest := form.Target(writes[0]).Overlap(cell.Path)

@@ -28,6 +28,14 @@ const (
 	atomic
 	perInvocation
 	matrixElement
+
+	// Only under [Input.WGSL].
+	wgslInput
+	wgslShared
+	wgslWritable
+	wgslPrivate
+	nagaBuiltIn
+	nagaWritable
 )
 
 func (c cause) verdict() Verdict {
@@ -50,7 +58,7 @@ func (b *builder) impure(in spirv.Inst) {
 	case op.Class() == grammar.ClassAtomic:
 		b.source(atomic)
 	case op == grammar.OpImageRead || op == grammar.OpImageSparseRead:
-		b.loadShared(in)
+		b.readImage(in)
 	case op.Class() == grammar.ClassNonUniform, op.Class() == grammar.ClassGroup, op == grammar.OpReadClockKHR, crossLane(in),
 		op == grammar.OpCooperativeMatrixLoadKHR, op == grammar.OpCooperativeMatrixLoadNV, op == grammar.OpCooperativeMatrixLoadTensorNV:
 		// Even a subgroup's vote or sum differs from one subgroup to the next.
@@ -58,6 +66,14 @@ func (b *builder) impure(in spirv.Inst) {
 	default:
 		b.source(unknownInstruction)
 	}
+}
+
+func (b *builder) readImage(in spirv.Inst) {
+	if b.WGSL {
+		b.sourceIfAny(b.wgslResourceCause(in.Def(2)))
+		return
+	}
+	b.loadShared(in)
 }
 
 // crossLane reports whether an extended instruction, though it touches no
@@ -86,6 +102,10 @@ func wholeWorkgroup(in spirv.Inst) bool {
 // load makes the current node depend on a part of what in reads through a pointer.
 func (b *builder) load(in, pointer spirv.Inst, part memory.Path) {
 	b.dependOn(b.operand(pointer, memory.Whole))
+	if b.WGSL {
+		b.loadInWGSL(in, pointer)
+		return
+	}
 	switch memory.SpaceOf(pointer) {
 	case memory.NoSpace:
 		b.source(unknownInstruction)

@@ -71,6 +71,7 @@ type teller struct {
 	exit         string         // how the others get away from the instruction, if they do
 	branches     []spirv.Index  // that have been told
 	loop         bool           // the first of those decides how long a loop runs
+	mixed        bool           // it has been told that WGSL does not keep parts apart
 }
 
 func (t *teller) note(at spirv.Index, message string) {
@@ -115,6 +116,8 @@ func (t *teller) tell(n node) {
 		t.tellExit(cfg.BlockID(n.at), escape(n.of))
 	case branchNode:
 		t.tellBranch(cfg.BlockID(n.at))
+	case valueNode, writeNode:
+		t.tellMixing(n)
 	}
 }
 
@@ -135,8 +138,16 @@ func (t *teller) tellExit(id cfg.BlockID, e escape) {
 	}
 	// A conditional exit is told as the branch that it is.
 	if t.p.Inst(block.Last).Op() != grammar.OpBranchConditional {
-		t.note(block.Last, "some invocations "+how+" here")
+		t.note(block.Last, t.byRules("some invocations "+how+" here"))
 	}
+}
+
+// byRules qualifies a statement that need not be true in fact.
+func (t *teller) byRules(message string) string {
+	if t.WGSL {
+		return "as WGSL sees it, " + message
+	}
+	return message
 }
 
 func (t *teller) tellBranch(block cfg.BlockID) {
@@ -151,7 +162,7 @@ func (t *teller) tellBranch(block cfg.BlockID) {
 		t.note(t.g.Blocks[block].Last, "that condition is decided by "+what)
 		return
 	}
-	t.note(t.g.Blocks[block].Last, what+" can split the workgroup")
+	t.note(t.g.Blocks[block].Last, t.byRules(what+" can split the workgroup"))
 }
 
 // describe names a source, and makes the trail's last note.
@@ -172,7 +183,7 @@ func (t *teller) describe(n node) (name string, note Note) {
 	case atomic:
 		return from("an atomic operation on "+t.nameLoaded(in, memory.Whole, "memory"), ", whose result differs between invocations")
 	case perInvocation:
-		return from(operationName(in), ", whose result differs within a workgroup")
+		return from(operationName(in), ", whose result "+t.differs()+" within a workgroup")
 	case matrixElement:
 		return from("an element of a cooperative matrix", ", of which each invocation has its own")
 	case deviceMemory:
@@ -181,6 +192,8 @@ func (t *teller) describe(n node) (name string, note Note) {
 		return from(t.nameLoaded(in, n.path, "shared memory"), ", which may be written with no barrier between that and this read")
 	case undefinedValue:
 		return from("an undefined value", ", such as a variable that has not been set")
+	case wgslInput, wgslShared, wgslWritable, wgslPrivate, nagaBuiltIn, nagaWritable:
+		return from(t.describeInWGSL(in, n.cause))
 	case unstructured:
 		return gaveUp("function " + t.p.FuncName(t.p.FuncAt(in.Index())) + " has unstructured control flow")
 	case unknownInstruction:
@@ -189,6 +202,13 @@ func (t *teller) describe(n node) (name string, note Note) {
 		return gaveUp("it depends on code in another module")
 	}
 	return gaveUp("the analysis used up its budget for a module of this size")
+}
+
+func (t *teller) differs() string {
+	if t.WGSL {
+		return "WGSL takes to differ"
+	}
+	return "differs"
 }
 
 func operationName(in spirv.Inst) string {
@@ -247,6 +267,8 @@ func (t *teller) nameLoaded(in spirv.Inst, part memory.Path, otherwise string) s
 
 func (t *teller) cure(c cause) string {
 	switch {
+	case t.WGSL:
+		return cureInWGSL(c)
 	case c == deviceMemory:
 		return "declare it read-only if nothing writes it; otherwise let one invocation copy it to shared memory, and read that after a barrier"
 	case c == sharedMemory:

@@ -16,6 +16,7 @@
 //   - calls.go links arguments and results through summaries, so that each
 //     call is judged by its own arguments.
 //   - broadcast.go clears loads of shared memory that no write can race with.
+//   - wgsl.go and wgsl_sources.go put WGSL's coarser rules in the place of some of those.
 //
 // The work is bounded by a multiple of the module's size. What it does not get
 // to is NotAnalyzed.
@@ -79,8 +80,12 @@ type Input struct {
 	SSA    func() *ssa.Form
 	// Together holds the branches at which invocations are known never to part.
 	Together map[spirv.Index]bool
-	// WGSL judges by the rules of that language instead of by fact.
+	// WGSL judges by the rules of that language instead of by fact. What they
+	// reject is Divergent, nothing is Unproven, and Constants play no part.
 	WGSL bool
+	// Naga adds to WGSL what that translator loses: it reads built-ins from
+	// private copies, and overlooks NonWritable on the members of a Block.
+	Naga bool
 }
 
 // Result holds the answer for each instruction that was asked about.

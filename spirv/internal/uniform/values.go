@@ -12,6 +12,9 @@ import (
 // pointer that is its address, never what it points to. Constants get nodes
 // too, since a phi has to tell one from another.
 func (b *builder) value(def spirv.Inst, part memory.Path) nodeID {
+	if b.WGSL {
+		part = memory.Whole
+	}
 	n := node{kind: valueNode, at: int32(def.Index()), path: part}
 	switch op := def.Op(); {
 	case !def.Exists():
@@ -52,6 +55,10 @@ func components(typ spirv.Inst) int {
 func (b *builder) expandValue(in spirv.Inst, part memory.Path) {
 	if !in.Exists() {
 		b.source(unknownInstruction)
+		return
+	}
+	if b.WGSL {
+		b.expandWGSLValue(in)
 		return
 	}
 	// A vector is judged component by component, so that one that has been
@@ -111,7 +118,7 @@ func (b *builder) expandValue(in spirv.Inst, part memory.Path) {
 // single value is a copy of it, whichever way invocations come.
 func (b *builder) choose(operands []nodeID, block cfg.BlockID) {
 	b.fuel -= len(operands)
-	if b.dependOnEach(operands) {
+	if b.dependOnEach(operands) && !b.WGSL { // There each assignment has its own control flow.
 		b.dependOn(b.arrival(block))
 	}
 }
