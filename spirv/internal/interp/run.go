@@ -348,7 +348,8 @@ func (r *Run) moment(inv *invocation) Moment {
 		node = inv.nest[known-1].node
 	}
 	for i := known; i < len(inv.nest); i++ {
-		node = r.moments.Add(level{pc: inv.nest[i].pc, iteration: inv.nest[i].iteration, node: node})
+		l := inv.nest[i]
+		node = r.moments.Add(level{pc: l.pc, iteration: l.iteration, node: node, call: l.call})
 		r.Bytes += r.moments.ItemSize()
 		inv.nest[i].node = node
 		r.Steps += 4

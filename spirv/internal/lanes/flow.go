@@ -168,6 +168,9 @@ func (w *walker) take(id cfg.BlockID) *state {
 
 // instructions walks a block up to its terminator, and returns those who get there.
 func (w *walker) instructions(id cfg.BlockID, s *state) *state {
+	if label := w.Graph.Blocks[id].Label; s != nil && w.Slice.Need(label) == slice.Reach {
+		w.arrive(s, label)
+	}
 	for _, in := range w.frame.steps[id] {
 		if s == nil || !w.spend(in.Index(), instructionWork) {
 			return nil

@@ -24,6 +24,9 @@ type detector struct {
 	// each with its first collision with itself, or nil.
 	scatters  map[spirv.Index]*conflict
 	undecided *interp.Obstacle
+
+	tracer      *interp.Tracer
+	itineraries map[proof.Pair]*itinerary
 }
 
 type conflict struct {
@@ -48,6 +51,9 @@ func newDetector(run *interp.Run, classes spirv.Semantics) *detector {
 		shadow:   shadow{run: run},
 		found:    map[proof.Pair]*conflict{},
 		scatters: map[spirv.Index]*conflict{},
+
+		tracer:      interp.NewTracer(run),
+		itineraries: map[proof.Pair]*itinerary{},
 	}
 }
 
@@ -117,6 +123,7 @@ func (d *detector) judge(a, b access, at *interp.Access) bool {
 		return false
 	}
 	key := proof.PairOf(a.At, b.At)
+	d.trace(key, a, b, at.Class)
 	known := d.found[key]
 	// Made-up indexes and strides make nearly any scatter collide with itself.
 	scatter := a.At == b.At && scattered(a.where|b.where)

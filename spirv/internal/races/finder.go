@@ -102,6 +102,9 @@ func (f *finder) conclude(e *examination) Verdict {
 		f.addGap(gap)
 	}
 	f.result.Unproven = append(f.result.Unproven, e.unproven()...)
+	for _, open := range e.unsettled() {
+		f.result.Open = append(f.result.Open, open.Pair)
+	}
 	if len(e.prover.Sites) == 0 {
 		return verdict
 	}

@@ -37,6 +37,10 @@ type Side struct {
 	At            spirv.Index
 	Invocation    [3]uint32
 	Write, Atomic bool
+	// Private is set if no barrier orders it, under the Vulkan memory model.
+	Private bool
+	// Collides is set if, in the same run, two invocations met in one execution of it.
+	Collides bool
 }
 
 // Race is a pair of instructions that conflict.
@@ -52,6 +56,8 @@ type Race struct {
 	Needs   spirv.Semantics
 	// Alike holds other barriers that fail the same two instructions in the same way.
 	Alike []spirv.Index
+	// Routes holds the first few ways in which the run had them meet.
+	Routes []Route
 	// Doubt says why the race may do no harm, or not happen. It is empty if it is certain.
 	Doubt string
 	Used  settings.Options // the inputs that decided anything in the run
@@ -108,4 +114,6 @@ type Result struct {
 	Unproven    []Unproven
 	Gaps        []Gap
 	Divergences map[spirv.Index]trial.Split
+	// Open holds the pairs that are neither proved apart nor seen to race.
+	Open []proof.Pair
 }

@@ -82,10 +82,10 @@ func (s *search) watch(run *interp.Run) (interp.Observer, func(*trial.Trial)) {
 		for _, key := range d.order {
 			seen.pairs[key] = true
 			if c := d.found[key]; !d.excused(c) {
-				s.consider(s.sighting(run, t, c), c)
+				s.consider(s.sighting(d, t, c), c)
 			}
 		}
-		s.considerScatters(run, t, d)
+		s.considerScatters(t, d)
 		for at, split := range s.Splits(run, t.Config) {
 			if _, known := s.result.Divergences[at]; !known {
 				s.result.Divergences[at] = split
@@ -121,13 +121,19 @@ func (s *search) noteProgress(run *interp.Run, t *trial.Trial, seen sight) {
 	}
 }
 
-func (s *search) sighting(run *interp.Run, t *trial.Trial, c *conflict) sighting {
-	side := func(a access) Side { return Side{a.At, s.LocalID(int(a.invocation)), a.Write, a.Atomic} }
+func (s *search) sighting(d *detector, t *trial.Trial, c *conflict) sighting {
+	side := func(a access) Side {
+		return Side{
+			At: a.At, Invocation: s.LocalID(int(a.invocation)),
+			Write: a.Write, Atomic: a.Atomic, Private: a.Private, Collides: d.collides(a.At),
+		}
+	}
 	race := Race{
 		First: side(c.first), Second: side(c.second), Class: c.class, Fault: c.Fault, Barrier: c.barrier, Needs: c.needs,
 		Alike: slices.Sorted(maps.Keys(c.alike)), Doubt: cmp.Or(c.doubt, s.guess), Used: s.sights[t].used, firm: c.firm,
 	}
-	race.Variable, race.Element = run.Name(c.address)
+	race.Variable, race.Element = d.run.Name(c.address)
+	race.Routes = d.itineraries[race.pair()].routes
 	if race.Doubt == "" && t.Used&interp.FromSubgroup != 0 && s.contradicted(race.pair(), t.Config.SubgroupSize) {
 		race.Doubt = "it takes a subgroup size other than the shader's own constant"
 	}
@@ -179,21 +185,21 @@ func (s *search) accept(seen sighting) {
 }
 
 // considerScatters looks at the stores that have collided with themselves at addresses that were chosen.
-func (s *search) considerScatters(run *interp.Run, t *trial.Trial, d *detector) {
+func (s *search) considerScatters(t *trial.Trial, d *detector) {
 	for _, at := range slices.Sorted(maps.Keys(d.scatters)) {
 		c := d.scatters[at]
 		_, known := s.collisions[at]
 		switch {
 		case c != nil && (s.only != nil || s.ofBuffers() && (c.first.where|c.second.where)&interp.FromBuffer == 0):
 			s.sights[t].pairs[proof.PairOf(at, at)] = true
-			s.consider(s.sighting(run, t, c), c)
+			s.consider(s.sighting(d, t, c), c)
 		case c != nil && s.inputsCancel(proof.PairOf(at, at)):
-			s.accept(s.sighting(run, t, c))
+			s.accept(s.sighting(d, t, c))
 		case c == nil || !c.onOneInput():
 			// Inputs that ought to differ, such as two strides, may be equal in a run.
 			s.collisions[at] = nil
 		case !known:
-			s.collisions[at] = new(s.sighting(run, t, c))
+			s.collisions[at] = new(s.sighting(d, t, c))
 		}
 	}
 }

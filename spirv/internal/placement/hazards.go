@@ -1,0 +1,203 @@
+package placement
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
+)
+
+// hazard is a pair of instructions that has raced, in the module or in a trial.
+type hazard struct {
+	pair     proof.Pair
+	variable string
+	routes   []*route
+	// left says why it gets no barrier. One that would cut only some of its routes would not cure it.
+	left error
+	// racing is set if the last search for races found it.
+	racing bool
+}
+
+var (
+	errAtOnce    = errors.New("two invocations make the access in the same instruction, so nothing can stand between them")
+	errUpdate    = errors.New("several invocations read, change and write one word, which takes an atomic")
+	errPrivate   = errors.New("under the Vulkan memory model no barrier orders a private access")
+	errTwoArms   = errors.New("they are in two arms of one branch, so the program does not say which comes first")
+	errNoRoute   = errors.New("they are nested too deeply to be followed")
+	errNoPoint   = errors.New("no barrier can stand between them")
+	errFarApart  = errors.New("they are too far apart for the search, which found no point for a barrier near either")
+	errUnordered = errors.New("a barrier between them did not order them")
+)
+
+// learn searches a trial for races, and adds their routes.
+func (s *search) learn(t Trial) {
+	for _, h := range s.hazards {
+		h.racing = false
+	}
+	found := t.Facts.Races().Races
+	updates := findUpdates(t, found)
+	for _, race := range found {
+		pair := proof.PairOf(t.Origin(race.First.At), t.Origin(race.Second.At))
+		// A barrier that only a trial shows to be too weak is for the passes to strengthen.
+		weak := t.Facts != s.facts && race.Fault != races.NoBarrier && t.Origin(race.Barrier) != 0
+		if pair[0] == 0 || weak && s.byPair[pair] == nil {
+			continue
+		}
+		h := s.hazardOf(pair, race.Variable)
+		h.racing = true
+		if updates[race.First.At] && updates[race.Second.At] && pair[0] != pair[1] {
+			h.left = errUpdate
+		}
+		if h.left == nil && !weak {
+			h.left = s.addRoutes(h, race, t)
+		}
+	}
+}
+
+func (s *search) hazardOf(pair proof.Pair, variable string) *hazard {
+	if s.byPair[pair] == nil {
+		s.byPair[pair] = &hazard{pair: pair, variable: variable}
+		s.hazards = append(s.hazards, s.byPair[pair])
+	}
+	return s.byPair[pair]
+}
+
+// addRoutes returns why a race is beyond cure, if it is.
+func (s *search) addRoutes(h *hazard, race races.Race, t Trial) error {
+	if race.First.Private || race.Second.Private {
+		return errPrivate
+	}
+	if len(race.Routes) == 0 {
+		return errNoRoute
+	}
+	anyBare := slices.ContainsFunc(race.Routes, func(r races.Route) bool { return r.Bare })
+	news := false
+	for _, r := range race.Routes {
+		if anyBare && !r.Bare { // Strengthening may do for that one.
+			continue
+		}
+		course, ok := t.originOf(r.Course)
+		if !ok {
+			return errNoRoute
+		}
+		if err := s.incurable(course, r.Needs); err != nil {
+			return err
+		}
+		news = h.add(course, r.Needs) || news
+	}
+	if !news {
+		return errUnordered
+	}
+	return nil
+}
+
+func (s *search) incurable(course interp.Course, needs spirv.Semantics) error {
+	switch barrier := s.weakest(needs); {
+	case course.AtOnce():
+		return errAtOnce
+	case s.inTwoArms(course):
+		return errTwoArms
+	case !s.profile.Allows(barrier, plan.DialectOf(s.program).Form(barrier)):
+		return fmt.Errorf("they need %v, which the %v profile lacks; see --profile native", barrier, s.profile)
+	}
+	return nil
+}
+
+// add reports whether a route is new, or needs more than was known.
+func (h *hazard) add(course interp.Course, needs spirv.Semantics) bool {
+	i := slices.IndexFunc(h.routes, func(r *route) bool { return r.Equal(course) })
+	if i < 0 {
+		h.routes = append(h.routes, &route{Course: course, hazard: h, needs: needs})
+		return true
+	}
+	known := h.routes[i].needs
+	h.routes[i].needs |= needs
+	return h.routes[i].needs != known
+}
+
+// blocked returns why some route has no point left, or nil.
+func (h *hazard) blocked() error {
+	for _, r := range h.routes {
+		switch {
+		case slices.ContainsFunc(r.cuts, func(p *point) bool { return p.safety != barred }):
+		case r.capped:
+			return errFarApart
+		case len(r.cuts) == 0:
+			return errNoPoint
+		default:
+			return slices.MinFunc(r.cuts, func(a, b *point) int { return cmp.Compare(a.nesting, b.nesting) }).obstacle
+		}
+	}
+	return nil
+}
+
+// left returns the reason for each race that stays.
+func (s *search) left(otherwise error) map[proof.Pair]error {
+	left := map[proof.Pair]error{}
+	for _, h := range s.hazards {
+		if h.left != nil || h.racing {
+			left[h.pair] = cmp.Or(h.left, otherwise)
+		}
+	}
+	return left
+}
+
+// originOf returns a course in the terms of the module as it first was.
+func (t Trial) originOf(c interp.Course) (origin interp.Course, ok bool) {
+	origin = c.Clone()
+	for _, chain := range [...][]spirv.Index{origin.From, origin.To} {
+		for i, at := range chain {
+			chain[i] = t.Origin(at)
+		}
+	}
+	if c.Loop != 0 {
+		g := t.Facts.Graph()
+		origin.Loop = t.Origin(g.Blocks[g.BlockOf(t.Facts.Program().Inst(c.Loop))].Label)
+	}
+	lost := slices.Contains(origin.From, 0) || slices.Contains(origin.To, 0) || c.Loop != 0 && origin.Loop == 0
+	return origin, !lost
+}
+
+// findUpdates returns the reads and writes by which several invocations change one word at once.
+//
+// A barrier between the two would hide that race, and have all but one of the changes lost every time.
+func findUpdates(t Trial, found []races.Race) map[spirv.Index]bool {
+	var suspects []proof.Pair // a read, and a write
+	writes := map[spirv.Index]bool{}
+	for _, race := range found {
+		read, write := race.First, race.Second
+		if read.Write {
+			read, write = write, read
+		}
+		readsFirst := func(r races.Route) bool { return r.Loop == 0 && last(r.From) == read.At }
+		if !read.Write && write.Collides && slices.ContainsFunc(race.Routes, readsFirst) {
+			suspects = append(suspects, proof.Pair{read.At, write.At})
+			writes[write.At] = true
+		}
+	}
+	if suspects == nil {
+		return nil
+	}
+	wants := func(in spirv.Inst) slice.Need {
+		if writes[in.Index()] {
+			return slice.All
+		}
+		return slice.None
+	}
+	f := t.Facts
+	feeding := slice.Of(f.Program(), f.Graph(), f.Memory(), f.SSA(), slice.Criterion{Wants: wants})
+	updates := map[spirv.Index]bool{}
+	for _, pair := range suspects {
+		if feeding.Need(pair[0]) == slice.All {
+			updates[pair[0]], updates[pair[1]] = true, true
+		}
+	}
+	return updates
+}

@@ -1,0 +1,123 @@
+package placement
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/divergence"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/waiting"
+)
+
+// safety says whether the workgroup can wait at a point. An earlier one is
+// preferred. It only guides the choice: what counts is the proof in the trial.
+type safety uint8
+
+const (
+	unjudged safety = iota
+	// certain: all reach it together, on the reconvergence that core SPIR-V promises.
+	certain
+	// reconverging: all reach it equally often, but some after a continue or an early return.
+	reconverging
+	// doubtful: that depends on memory which is raced for, so the new barriers may settle it.
+	doubtful
+	// guarded: only some reach it, so a branch would have to be split around it.
+	guarded
+	barred
+)
+
+var (
+	errUnproved = errors.New("no point between them is proved to be reached by all invocations")
+	errSplit    = errors.New("a barrier between them may run between the two halves of a split barrier")
+	errSpin     = errors.New("a barrier between them could deadlock: a loop ahead of it may wait for another invocation")
+	errCallers  = errors.New("not all that may call their function is known")
+)
+
+// judge gives some points their safety.
+func (s *search) judge(points []*point) {
+	if len(points) == 0 {
+		return
+	}
+	slices.SortFunc(points, func(a, b *point) int { return cmp.Compare(a.at, b.at) })
+	var places, labels []spirv.Index
+	for _, p := range points {
+		places = append(places, p.at)
+		labels = append(labels, s.graph.Blocks[p.block].Label)
+	}
+	// Not through the cache, which would take the result to rely on the settings for points that go unused.
+	reached := divergence.Prove(s.facts.Inputs(), s.facts.Pipeline(), slices.Compact(labels))
+	reconverged := reached.Reconverged()
+	hazards := waiting.Hazards(s.facts.Inputs(), places)
+	for i, p := range points {
+		block := &s.graph.Blocks[p.block]
+		verdict := reached.At(block.Label)
+		switch p.obstacle = s.unsuited(block.Func); {
+		case p.obstacle != nil:
+			p.safety = barred
+		case hazards[i]&waiting.InSplitBarrier != 0:
+			p.safety, p.obstacle = barred, errSplit
+		case verdict == uniform.Divergent:
+			p.safety = guarded
+		case verdict != uniform.Uniform || hazards[i] != 0:
+			p.safety = doubtful
+		case reconverged.At(block.Label) != uniform.Uniform:
+			p.safety = reconverging
+		default:
+			p.safety = certain
+		}
+	}
+}
+
+// unsuited returns why a function can have no new barrier, or nil.
+func (s *search) unsuited(f program.FuncID) error {
+	stages := s.program.Stages(f)
+	if s.program.Has(grammar.CapabilityLinkage) {
+		return errCallers
+	}
+	for _, stage := range stages {
+		if !syncrules.HasWorkgroups(stage) || stage == grammar.ExecutionModelTessellationControl {
+			return fmt.Errorf("a %v shader reaches them", stage)
+		}
+	}
+	if stage, excluded := s.profile.Excludes(stages); excluded {
+		return fmt.Errorf("the %v profile has no barriers in a %v shader; see --profile native", s.profile, stage)
+	}
+	return nil
+}
+
+// obstaclesIn returns why the workgroup cannot wait at a trial's new barriers, by the instruction behind each.
+func obstaclesIn(t Trial) map[spirv.Index]error {
+	var added []spirv.Index
+	for _, site := range t.Facts.Program().Barriers {
+		if t.Origin(site.At) == 0 {
+			added = append(added, site.At)
+		}
+	}
+	obstacles := map[spirv.Index]error{}
+	reached := t.Facts.Uniformity()
+	for i, hazards := range waiting.Hazards(t.Facts.Inputs(), added) {
+		if err := obstacle(reached.At(added[i]), hazards); err != nil {
+			obstacles[t.Origin(added[i]+1)] = err
+		}
+	}
+	return obstacles
+}
+
+func obstacle(verdict uniform.Verdict, hazards interval.Bits) error {
+	switch {
+	case verdict != uniform.Uniform:
+		return errUnproved
+	case hazards&waiting.InSplitBarrier != 0:
+		return errSplit
+	case hazards&waiting.AfterSpin != 0:
+		return errSpin
+	}
+	return nil
+}
