@@ -53,7 +53,7 @@ func (w *work) insertMissing() (inserted bool, err error) {
 	missing, left := w.analysis.Missing(w.opts.Profile,
 		func(barriers []barrier.Insertion) (*barrier.Analysis, func(spirv.Inst) spirv.Inst, error) {
 			// From a new draft, origins lead to the module that is being searched.
-			trial, _, err := w.withBarriers(draftOf(w.analysis), barriers)
+			trial, err := w.withBarriers(draftOf(w.analysis), barriers)
 			tried = trial
 			return trial.analysis, trial.revision.Origin, err
 		})
@@ -63,7 +63,7 @@ func (w *work) insertMissing() (inserted bool, err error) {
 	if len(missing) == 0 {
 		return false, nil
 	}
-	next, splits, err := w.withBarriers(w.draft, missing)
+	next, err := w.withBarriers(w.draft, missing)
 	if err != nil {
 		return false, err
 	}
@@ -74,7 +74,7 @@ func (w *work) insertMissing() (inserted bool, err error) {
 	for _, b := range missing {
 		account = append(account, w.describeInsertion(b))
 	}
-	w.adopt(next, append(account, splits...))
+	w.adopt(next, account)
 	w.analysis.Races()
 	w.noteReliance()
 	return true, nil
@@ -82,8 +82,8 @@ func (w *work) insertMissing() (inserted bool, err error) {
 
 func ascending(a, b int) [2]int { return [2]int{min(a, b), max(a, b)} }
 
-// withBarriers returns a draft with some barriers more, and the account of the branches that were split for them.
-func (w *work) withBarriers(d draft, barriers []barrier.Insertion) (draft, []Change, error) {
+// withBarriers returns a draft with some barriers more.
+func (w *work) withBarriers(d draft, barriers []barrier.Insertion) (draft, error) {
 	editor := d.revision.Edit()
 	for _, b := range barriers {
 		execution, memory := editor.Constant(uint32(b.Execution)), editor.Constant(uint32(b.Memory))
@@ -92,10 +92,9 @@ func (w *work) withBarriers(d draft, barriers []barrier.Insertion) (draft, []Cha
 		place.Add(b.Op(), uint32(execution), uint32(memory), uint32(semantics))
 	}
 	if slices.ContainsFunc(barriers, func(b barrier.Insertion) bool { return b.Splits }) {
-		return draft{}, nil, errors.New("only some invocations reach the points between them")
+		return draft{}, errors.New("only some invocations reach the points between them")
 	}
-	next, err := d.finish(editor)
-	return next, nil, err
+	return d.finish(editor)
 }
 
 // describeInsertion gives the account of a barrier that is about to go into the draft.
@@ -104,7 +103,8 @@ func (w *work) describeInsertion(b barrier.Insertion) Change {
 	place, account := locate(b.Offset), new(Account)
 	for _, pair := range b.Orders[:min(len(b.Orders), maxOrdersShown)] {
 		first, second := locate(pair[0]), locate(pair[1])
-		note := validate.Note{Location: first, Message: "it puts this access ahead of the one at " + placeName(second, first)}
+		message := "it puts this access ahead of the one at " + placeName(second, first)
+		note := validate.Note{Location: first, Message: message}
 		said := func(n validate.Note) bool { return n.Source == note.Source && n.Message == note.Message }
 		if !slices.ContainsFunc(account.Notes, said) {
 			account.Notes = append(account.Notes, note)

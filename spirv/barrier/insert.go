@@ -32,7 +32,7 @@ func (a *Analysis) Missing(
 	if a.facts().Analyzable() != nil {
 		return nil, nil
 	}
-	found := placement.Find(a.facts(), plan.Profile(profile), func(barriers []placement.Barrier) (placement.Trial, error) {
+	attempt := func(barriers []placement.Barrier) (placement.Trial, error) {
 		after, origin, err := try(a.insertions(barriers))
 		originAt := func(at spirv.Index) spirv.Index {
 			if in := origin(after.Module().Inst(at)); in.Exists() {
@@ -41,7 +41,8 @@ func (a *Analysis) Missing(
 			return 0
 		}
 		return placement.Trial{Facts: after.facts(), Origin: originAt}, err
-	})
+	}
+	found := placement.Find(a.facts(), plan.Profile(profile), attempt)
 	left = map[[2]int]string{}
 	for pair, reason := range found.Left {
 		left[a.offsets(pair[0], pair[1])] = reason.Error()

@@ -23,7 +23,8 @@ func (c Course) AtOnce() bool { return c.Loop == 0 && c.From[0] == c.To[0] }
 
 // Equal reports whether two courses are the same.
 func (c Course) Equal(other Course) bool {
-	return c.Loop == other.Loop && c.Far == other.Far && slices.Equal(c.From, other.From) && slices.Equal(c.To, other.To)
+	sameTrips := c.Loop == other.Loop && c.Far == other.Far
+	return sameTrips && slices.Equal(c.From, other.From) && slices.Equal(c.To, other.To)
 }
 
 // Clone returns a course that shares nothing with c.

@@ -26,7 +26,7 @@ type hazard struct {
 }
 
 var (
-	errAtOnce    = errors.New("two invocations make the access in the same instruction, so nothing can stand between them")
+	errAtOnce    = errors.New("two invocations meet in the same instruction, so nothing can stand between them")
 	errUpdate    = errors.New("several invocations read, change and write one word, which takes an atomic")
 	errPrivate   = errors.New("under the Vulkan memory model no barrier orders a private access")
 	errTwoArms   = errors.New("they are in two arms of one branch, so the program does not say which comes first")

@@ -121,7 +121,8 @@ func (l *layout) pointsOf(id cfg.BlockID) []*point {
 		// What would stand ahead of a barrier can stand behind it, where no later pass takes its landmark away.
 		if len(gap) > 0 && !isBarrier(in) {
 			fenced := l.program.Inst(previous).Op() == grammar.OpMemoryBarrier
-			points = append(points, &point{at: l.lineStart(gap, previous), block: id, depth: l.depthOf(id), fenced: fenced})
+			place := l.lineStart(gap, previous)
+			points = append(points, &point{at: place, block: id, depth: l.depthOf(id), fenced: fenced})
 		}
 		gap, previous = gap[:0], at
 	}

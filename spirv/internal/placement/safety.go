@@ -36,7 +36,7 @@ const (
 var (
 	errUnproved = errors.New("no point between them is proved to be reached by all invocations")
 	errSplit    = errors.New("a barrier between them may run between the two halves of a split barrier")
-	errSpin     = errors.New("a barrier between them could deadlock: a loop ahead of it may wait for another invocation")
+	errSpin     = errors.New("a barrier between them could deadlock, as a loop ahead of it may be a spin-wait")
 	errCallers  = errors.New("not all that may call their function is known")
 )
 
