@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
@@ -87,10 +88,19 @@ func (b *builder) start(block cfg.BlockID) nodeID {
 
 // leaving is who takes any one edge out of a block.
 func (b *builder) leaving(block cfg.BlockID) nodeID {
-	if len(b.g.Succs(block)) < 2 {
+	if !b.chooses(block) {
 		return b.point(b.p.Inst(b.g.Blocks[block].Last))
 	}
 	return b.once(&b.blocks[block].branch, node{kind: branchNode, at: int32(block)})
+}
+
+// chooses reports whether a block's condition matters. To WGSL it does even if every way leads to one place.
+func (b *builder) chooses(block cfg.BlockID) bool {
+	if b.WGSL {
+		op := b.p.Inst(b.g.Blocks[block].Last).Op()
+		return op == grammar.OpSwitch || op == grammar.OpBranchConditional
+	}
+	return len(b.g.Succs(block)) > 1
 }
 
 func (b *builder) expandBranch(block cfg.BlockID) {

@@ -66,7 +66,7 @@ func (b *builder) search(verdict Verdict) *search {
 				continue
 			}
 			last := s.visits[at.node][at.colour]
-			if noteworthy(from, to) || b.WGSL && b.mixesParts(to) {
+			if noteworthy(from, to) || b.WGSL && from.kind == valueNode && b.mixesParts(to) {
 				s.steps = append(s.steps, step{next.node, last - 1, s.steps[last-1].source})
 				last = int32(len(s.steps))
 			}
