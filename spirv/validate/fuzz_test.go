@@ -53,7 +53,7 @@ func checkAnything(t *testing.T, data []byte) {
 	}
 	a := barrier.Analyze(m, spirv.Env{})
 	gravest := validate.SeverityNote
-	for _, finding := range validate.Check(a, options) {
+	for _, finding := range append(validate.Check(a, options), validate.Check(a, wgslProfile)...) {
 		if gravest = max(gravest, finding.Severity); finding.Message == "" || finding.Offset < 0 || finding.Offset > len(data) {
 			t.Errorf("%+v is no usable finding", finding)
 		}
