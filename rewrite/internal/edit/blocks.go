@@ -53,7 +53,7 @@ type Block struct{ Label Inst }
 // Block returns the block of an instruction that is in one. It walks back to the label.
 func (in Inst) Block() Block {
 	for !in.Is(grammar.OpLabel) {
-		in = in.prev()
+		in = in.Prev()
 	}
 	return Block{in}
 }
@@ -85,8 +85,8 @@ func (b Block) Exit() Inst {
 // Merge returns the block's merge instruction, or the zero Inst.
 func (b Block) Merge() Inst {
 	exit := b.Exit()
-	if exit != b.Label && exit.prev().Is(grammar.OpSelectionMerge, grammar.OpLoopMerge) {
-		return exit.prev()
+	if exit != b.Label && exit.Prev().Is(grammar.OpSelectionMerge, grammar.OpLoopMerge) {
+		return exit.Prev()
 	}
 	return Inst{}
 }
@@ -134,7 +134,7 @@ func (b Block) Split(at Inst, label spirv.ID) (tail Block, ok bool) {
 		at = merge
 	}
 	if !merge.Is(grammar.OpLoopMerge) {
-		return b.cut(at, label), true
+		return b.Cut(at, label), true
 	}
 	const continueArg = 1
 	mergeBlock, continueTarget := merge.ID(0), merge.ID(continueArg)
@@ -147,15 +147,16 @@ func (b Block) Split(at Inst, label spirv.ID) (tail Block, ok bool) {
 		if !continues {
 			return Block{}, false
 		}
-		latch := b.cut(b.Exit(), 0)
+		latch := b.Cut(b.Exit(), 0)
 		merge.SetID(continueArg, latch.ID())
 	}
-	tail = b.cut(at, label)
+	tail = b.Cut(at, label)
 	b.Exit().Before().Move(merge)
 	return tail, true
 }
 
-func (b Block) cut(at Inst, label spirv.ID) Block {
+// Cut is [Block.Split] for a caller who sees to merge instructions: one stays beside its branch.
+func (b Block) Cut(at Inst, label spirv.ID) Block {
 	e, exit := at.e, b.Exit()
 	if label == 0 {
 		label = e.NewID()

@@ -107,8 +107,8 @@ func (in Inst) Next() Inst {
 	return in.e.inst(n)
 }
 
-// prev is for instructions within functions, where no section ends.
-func (in Inst) prev() Inst { return in.e.inst(in.node().prev) }
+// Prev returns the preceding instruction. It is for instructions within functions, where no section ends.
+func (in Inst) Prev() Inst { return in.e.inst(in.node().prev) }
 
 // until iterates from in up to, but not including, the next instruction with one of some opcodes.
 func (in Inst) until(ends ...grammar.Op) iter.Seq[Inst] {

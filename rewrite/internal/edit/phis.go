@@ -38,6 +38,9 @@ func (e *Editor) followSplits(insts iter.Seq[Inst]) {
 	}
 }
 
+// FollowSplits has the function's phis name the blocks that splits have made, now rather than in the end.
+func (f Function) FollowSplits() { f.Def.e.followSplits(f.All()) }
+
 // Predecessors returns the blocks that branch to each label, in order and each once.
 func (f Function) Predecessors() map[spirv.ID][]spirv.ID {
 	from := map[spirv.ID][]spirv.ID{}
@@ -54,7 +57,7 @@ func (f Function) Predecessors() map[spirv.ID][]spirv.ID {
 // MendPhis gives each phi one value for each predecessor, after branches have
 // changed. choose is told the value that the phi had for it, or 0.
 func (f Function) MendPhis(choose func(phi Inst, predecessor, had spirv.ID) spirv.ID) {
-	f.Def.e.followSplits(f.All())
+	f.FollowSplits()
 	from := f.Predecessors()
 	for b := range f.Blocks() {
 		for phi := range b.All() {
