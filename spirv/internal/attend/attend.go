@@ -1,0 +1,140 @@
+// Package attend plans the repair of divergent barriers. The input has no
+// defined behaviour to keep, so the repair has a contract: an invocation that
+// would have skipped a barrier attends it, and does nothing else that it would
+// not have done.
+//
+// A region runs from a branch that parts the workgroup to where all are sure to
+// meet again. Its blocks are laid out one after another, and the whole workgroup
+// passes each. An invocation that would have jumped ahead becomes idle instead,
+// until the layout comes to its target. Every instruction of the original but
+// the barriers stands behind a guard that idle invocations skip. So each
+// invocation runs what it ran before, in the same order and on the same values.
+//
+// That leaves the question of how often the workgroup goes round a loop of
+// barriers. It must not stop while anyone is still in the loop, and must stop
+// even if all are idle:
+//
+//   - common.go finds the conditions that anyone can compute, from copies of
+//     harmless instructions. A branch on one is kept, for the whole workgroup.
+//   - counting.go tells whether such a branch is sure to end its loop.
+//   - In any other loop the workgroup votes on going on.
+//
+// regions.go finds the regions, layout.go lays them out, and account.go tells the author.
+package attend
+
+import (
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/facts"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
+)
+
+// Plan is the repair of one module.
+type Plan struct {
+	// Refusal says what stands in the way. The rest then means nothing.
+	Refusal *Refusal
+	// Reports has one for each region. There are none if nothing needs repair.
+	Reports []Report
+	// Unproven is an instruction at which the workgroup is not proved to meet, if there is one.
+	Unproven spirv.Inst
+	// Rejoins is set if an invocation that skipped one barrier may have come to
+	// another. A GPU pairs those two, and the author may have relied on that.
+	Rejoins bool
+	// Votes counts the loops that need one.
+	Votes int
+
+	functions []*function
+}
+
+// Remark is something to tell the author of an instruction.
+type Remark struct {
+	At      spirv.Inst
+	Message string
+}
+
+// Refusal is a barrier that cannot be repaired, and why.
+type Refusal struct {
+	Barrier spirv.Inst
+	Reason  string
+}
+
+// Options says by which rules the barriers are judged.
+type Options struct {
+	// WGSL adds that language's, under which no vote is uniform.
+	WGSL bool
+}
+
+// planner is the state of [New].
+type planner struct {
+	*Plan
+	Options
+	facts *facts.Cache
+	p     *program.Program
+	g     *cfg.Graph
+	in    uniform.Input
+
+	survey
+	byFunc map[program.FuncID]*function
+	common
+	shared sharedUse
+}
+
+// New plans the repair of a module. It leaves one alone unless some barrier is
+// divergent, and then takes on those that are only unproven too,
+// so that all of the result can be proved.
+func New(c *facts.Cache, opts Options) *Plan {
+	plan := &Plan{}
+	if c.Analyzable() != nil {
+		return plan
+	}
+	accused := unattended(c, opts)
+	if accused != nil {
+		plan.Unproven = c.Module().Inst(accused[0])
+	}
+	if !needsRepair(c, opts, accused) {
+		return plan
+	}
+	p := &planner{Plan: plan, Options: opts, facts: c, p: c.Program(), g: c.Graph(), in: c.Uniformity().Input()}
+	p.byFunc, p.common = map[program.FuncID]*function{}, newCommon()
+	steps := []func(){func() { p.surveyModule(accused) }, p.findRegions, p.findCommonConditions, p.layOut}
+	for _, step := range steps {
+		if step(); p.Refusal != nil {
+			break
+		}
+	}
+	if p.Reports == nil {
+		p.refuse(accused[0], "no branch was found that keeps invocations from it")
+	}
+	return plan
+}
+
+// unattended lists the instructions at which the workgroup has to meet, and is not proved to.
+func unattended(c *facts.Cache, opts Options) (sites []spirv.Index) {
+	proof := c.Uniformity()
+	for i, at := range proof.Sites {
+		rejected := opts.WGSL && c.Module().Inst(at).Op() == grammar.OpControlBarrier &&
+			c.WGSLUniformity().At(at) != uniform.Uniform
+		if rejected || proof.Verdicts[i] != uniform.Uniform {
+			sites = append(sites, at)
+		}
+	}
+	return sites
+}
+
+func needsRepair(c *facts.Cache, opts Options, accused []spirv.Index) bool {
+	for _, at := range accused {
+		if opts.WGSL || c.Divergence().Verdict(at) == uniform.Divergent {
+			return true
+		}
+	}
+	return false
+}
+
+// refuse keeps the first reason.
+func (p *planner) refuse(barrier spirv.Index, reason string) {
+	if p.Refusal == nil {
+		p.Refusal = &Refusal{p.p.Inst(barrier), reason}
+	}
+}
