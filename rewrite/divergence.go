@@ -1,4 +1,149 @@
 package rewrite
 
+import (
+	"fmt"
+
+	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/guard"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
+)
+
+// attendance is a draft in which all invocations are proved to attend every barrier.
+type attendance struct {
+	draft
+	account []Change
+	// rejoins is set if an invocation that skipped one barrier may have come to another.
+	rejoins bool
+	votes   int // how many loops have been given one
+}
+
+// maxAttendRounds allows for a guard that hides a uniform value from the proof of some later barrier.
+const maxAttendRounds = 3
+
 // fixDivergence has all invocations attend every barrier, or records why it cannot.
-func (w *work) fixDivergence() {}
+func (w *work) fixDivergence() {
+	repaired, refusal := w.attend(w.draft)
+	if refusal == nil && repaired.rejoins {
+		refusal = w.newRace(repaired)
+	}
+	if refusal != nil {
+		w.unrepaired = append(w.unrepaired, *refusal)
+	} else if repaired.account != nil {
+		w.adopt(repaired.draft, repaired.account)
+	}
+}
+
+// attend repairs a draft's divergent barriers, all of them or none, and proves
+// the result. spirv/internal/attend says why that is sound. The account is nil if there are none.
+func (w *work) attend(d draft) (attendance, *Refusal) {
+	a := attendance{draft: d}
+	for round := 0; ; round++ {
+		plan := a.analysis.Attendance(w.opts.Profile)
+		switch {
+		case plan.Refusal != nil:
+			return a, w.unrepairable(a.draft, plan.Refusal.Barrier, plan.Refusal.Reason)
+		case plan.Reports == nil && (round == 0 || !plan.Unproven.Exists()):
+			return a, nil
+		case plan.Reports == nil || round == maxAttendRounds:
+			return a, w.unrepairable(a.draft, plan.Unproven, "even with guards, not all invocations would be proved to reach it")
+		}
+		editor := a.revision.Edit()
+		voteBarrier := a.analysis.Strengthened(barrier.Sync{}, spirv.AcquireRelease|spirv.WorkgroupMemory, w.opts.Profile)
+		builder := guard.New(editor, a.revision.Module, voteBarrier)
+		plan.Build(builder)
+		next, err := draft{}, builder.Err()
+		if err == nil {
+			next, err = a.finish(editor)
+		}
+		if err != nil {
+			return a, w.unrepairable(a.draft, plan.Unproven, err.Error())
+		}
+		for _, report := range plan.Reports {
+			change := w.repairAt(a.draft, report.At, report.Barrier, report.Message)
+			for _, note := range report.Notes {
+				change.Account.Notes = append(change.Account.Notes, w.note(a.draft, note.At, note.Message))
+			}
+			for _, warning := range report.Warnings {
+				change.Account.Warnings = append(change.Account.Warnings, w.note(a.draft, warning.At, warning.Message))
+			}
+			a.account = append(a.account, change)
+		}
+		a.draft, a.rejoins, a.votes = next, a.rejoins || plan.Rejoins, a.votes+plan.Votes
+	}
+}
+
+func (w *work) note(d draft, at spirv.Inst, message string) validate.Note {
+	return validate.Note{Location: w.original.Locate(d.originalOffset(at.Offset())), Message: message}
+}
+
+func (w *work) repairAt(d draft, at, attended spirv.Inst, message string) Change {
+	sync := w.syncAt(d.originalOffset(attended.Offset()))
+	return Change{
+		Location: w.note(d, at, "").Location, Pass: "fix-divergence",
+		Before: sync, After: sync, Reason: message, Account: &Account{},
+	}
+}
+
+func (w *work) unrepairable(d draft, at spirv.Inst, reason string) *Refusal {
+	where := w.note(d, at, "").Location
+	return &Refusal{Location: where, Sync: w.syncAt(where.Offset), Rule: "barrier-divergent", Reason: cannotRepair + reason}
+}
+
+const cannotRepair = "--fix-divergence cannot repair this: "
+
+// newRace refuses a repair in which a run shows a race that the original does not.
+//
+// A GPU pairs whichever barriers its invocations wait at, and an author may have
+// relied on that. If none that skips a barrier ever comes to another, there is no
+// need to look: the repair then adds no access, and takes no ordering away.
+func (w *work) newRace(repaired attendance) *Refusal {
+	after := repaired.certainRaces()
+	if after == nil {
+		return nil
+	}
+	had := map[[2]int]bool{}
+	for _, race := range w.races() {
+		had[unordered(race.Witness.Offsets)] = true
+	}
+	for _, race := range after {
+		if offsets := race.Witness.Offsets; !had[unordered(offsets)] {
+			const format = "with all invocations at the same barriers, %s would race with %s on %s"
+			reason := fmt.Sprintf(format, w.describe(offsets[0]), w.describe(offsets[1]), race.Witness.Variable)
+			first := repaired.account[0]
+			return &Refusal{Location: first.Location, Sync: first.Before, Rule: "barrier-divergent", Reason: cannotRepair + reason}
+		}
+	}
+	return nil
+}
+
+func unordered(pair [2]int) [2]int { return [2]int{min(pair[0], pair[1]), max(pair[0], pair[1])} }
+
+// describe says where an instruction of the original is.
+func (w *work) describe(offset int) string {
+	if line := w.original.Locate(offset).Source.Line; line != 0 {
+		return fmt.Sprintf("line %d", line)
+	}
+	return fmt.Sprintf("the instruction at %#x", offset)
+}
+
+// races returns those that runs show, with the offsets of the original.
+func (d draft) races() (found []validate.Finding) {
+	opts := validate.Options{Profile: barrier.Native, Races: true, ReportedOffset: d.originalOffset}
+	for _, f := range validate.Check(d.analysis, opts) {
+		if f.Witness != nil && (f.Rule == "data-race" || f.Rule == "barrier-too-weak") {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// certainRaces leaves out those that take made-up inputs, or that may be harmless.
+func (d draft) certainRaces() (certain []validate.Finding) {
+	for _, race := range d.races() {
+		if race.Severity == validate.SeverityError {
+			certain = append(certain, race)
+		}
+	}
+	return certain
+}

@@ -17,6 +17,7 @@ type log struct {
 	// repairs changed more than operands, and unrepaired are those that could not be made.
 	repairs    []Change
 	unrepaired []Refusal
+	syncs      map[int]barrier.Sync // the original's, by offset, once they are asked for
 }
 
 // entry is the account of one barrier.
@@ -56,6 +57,17 @@ func (l *log) addRepairs(d draft, account []Change) {
 		}
 		l.current = append(l.current, number)
 	}
+}
+
+// syncAt returns the operands of a barrier of the original, or the zero Sync for any other instruction.
+func (l *log) syncAt(offset int) barrier.Sync {
+	if l.syncs == nil {
+		l.syncs = make(map[int]barrier.Sync, l.original.Count())
+		for b := range l.original.Barriers() {
+			l.syncs[b.Offset] = b.Sync
+		}
+	}
+	return l.syncs[offset]
 }
 
 // extend adds an item to a list that lacks it.
