@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/guard"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -98,52 +99,21 @@ const cannotRepair = "--fix-divergence cannot repair this: "
 // relied on that. If none that skips a barrier ever comes to another, there is no
 // need to look: the repair then adds no access, and takes no ordering away.
 func (w *work) newRace(repaired attendance) *Refusal {
-	after := repaired.certainRaces()
-	if after == nil {
+	// Lesser findings take made-up inputs, or may be harmless.
+	certain := slices.DeleteFunc(repaired.races(), func(f validate.Finding) bool { return f.Severity < validate.SeverityError })
+	if len(certain) == 0 {
 		return nil
 	}
-	had := map[[2]int]bool{}
-	for _, race := range w.races() {
-		had[unordered(race.Witness.Offsets)] = true
-	}
-	for _, race := range after {
-		if offsets := race.Witness.Offsets; !had[unordered(offsets)] {
-			const format = "with all invocations at the same barriers, %s would race with %s on %s"
-			reason := fmt.Sprintf(format, w.describe(offsets[0]), w.describe(offsets[1]), race.Witness.Variable)
-			first := repaired.account[0]
-			return &Refusal{Location: first.Location, Sync: first.Before, Rule: "barrier-divergent", Reason: cannotRepair + reason}
+	had := w.racingPairs()
+	for _, race := range certain {
+		if had[pairOf(race)] {
+			continue
 		}
+		first := repaired.account[0]
+		name := func(side int) string { return placeName(w.original.Locate(race.Witness.Offsets[side]), first.Location) }
+		const format = "with all invocations at the same barriers, %s would race with %s on %s"
+		reason := fmt.Sprintf(format, name(0), name(1), race.Witness.Variable)
+		return &Refusal{Location: first.Location, Sync: first.Before, Rule: "barrier-divergent", Reason: cannotRepair + reason}
 	}
 	return nil
-}
-
-func unordered(pair [2]int) [2]int { return [2]int{min(pair[0], pair[1]), max(pair[0], pair[1])} }
-
-// describe says where an instruction of the original is.
-func (w *work) describe(offset int) string {
-	if line := w.original.Locate(offset).Source.Line; line != 0 {
-		return fmt.Sprintf("line %d", line)
-	}
-	return fmt.Sprintf("the instruction at %#x", offset)
-}
-
-// races returns those that runs show, with the offsets of the original.
-func (d draft) races() (found []validate.Finding) {
-	opts := validate.Options{Profile: barrier.Native, Races: true, ReportedOffset: d.originalOffset}
-	for _, f := range validate.Check(d.analysis, opts) {
-		if f.Witness != nil && (f.Rule == "data-race" || f.Rule == "barrier-too-weak") {
-			found = append(found, f)
-		}
-	}
-	return found
-}
-
-// certainRaces leaves out those that take made-up inputs, or that may be harmless.
-func (d draft) certainRaces() (certain []validate.Finding) {
-	for _, race := range d.races() {
-		if race.Severity == validate.SeverityError {
-			certain = append(certain, race)
-		}
-	}
-	return certain
 }

@@ -2,9 +2,11 @@ package rewrite
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/rewrite/internal/edit"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
 // draft is the module after some edits, which may yet be dropped.
@@ -38,4 +40,23 @@ func (d draft) originalOffset(offset int) int {
 		}
 	}
 	return offset
+}
+
+// races returns those that runs of the draft show, with the offsets of the original.
+func (d draft) races() []validate.Finding {
+	opts := validate.Options{Profile: barrier.Native, Races: true, ReportedOffset: d.originalOffset}
+	return slices.DeleteFunc(validate.Check(d.analysis, opts), func(f validate.Finding) bool { return !isRace(f) })
+}
+
+// racingPairs holds the accesses of each, as pairOf gives them.
+func (d draft) racingPairs() map[[2]int]bool {
+	pairs := map[[2]int]bool{}
+	for _, race := range d.races() {
+		pairs[pairOf(race)] = true
+	}
+	return pairs
+}
+
+func pairOf(race validate.Finding) [2]int {
+	return ascending(race.Witness.Offsets[0], race.Witness.Offsets[1])
 }

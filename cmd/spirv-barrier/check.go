@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/batch"
+	"github.com/spirv-barrier/spirv-barrier/rewrite"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
@@ -61,6 +62,7 @@ func check(u *unit) {
 	if u.races {
 		u.file.Races = new(u.analysis.Races())
 	}
+	rewrite.Advise(u.analysis, u.profile, u.file.Findings)
 }
 
 func readFailOn(c *cli.Context) (validate.Severity, error) {

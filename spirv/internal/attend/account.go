@@ -36,10 +36,15 @@ type span struct{ first, end spirv.Index }
 // maxNotes keeps the report on a large region readable.
 const maxNotes = 8
 
+// note leaves out what has been said of the same line, as where a function was inlined.
 func (l *layout) note(at spirv.Inst, message string) {
-	if len(l.account.notes) == maxNotes {
+	line := l.line(at.Index())
+	said := func(r Remark) bool { return line != 0 && r.Message == message && l.line(r.At.Index()) == line }
+	switch {
+	case slices.ContainsFunc(l.account.notes, said):
+	case len(l.account.notes) == maxNotes:
 		l.account.unsaid++
-	} else {
+	default:
 		l.account.notes = append(l.account.notes, Remark{at, message})
 	}
 }
@@ -81,7 +86,7 @@ func (l *layout) noteIdle(from, to place) {
 		l.Rejoins = true
 	}
 	until := "the workgroup comes to where it was going"
-	if to == f.end {
+	if to == f.end || l.onlyReturns(to) {
 		until = l.p.FuncName(f.id) + " ends"
 	} else if line := l.firstLine(to); line != 0 {
 		until = "the workgroup comes to line " + strconv.Itoa(line)
@@ -89,13 +94,15 @@ func (l *layout) noteIdle(from, to place) {
 	l.note(l.p.Inst(l.block(from).Last), "an invocation that skipped ahead from here now stays, idle, until "+until)
 }
 
-func (l *layout) noteLoop(header place, votes bool) {
-	message := "all invocations, idle or not, now count through this loop"
-	if votes {
-		message = "this loop now goes on while any invocation is in it; " +
-			"the vote on that takes 4 bytes of shared memory, one barrier before the loop and two on each trip"
+// onlyReturns reports whether a block is the one return that an optimiser has left.
+func (p *planner) onlyReturns(at place) bool {
+	block := p.block(at)
+	for in := range p.p.Range(block.Label+1, block.Last) {
+		if !isMarker(in) && in.Op() != grammar.OpPhi {
+			return false
+		}
 	}
-	l.note(l.p.Inst(l.block(header).Last), message)
+	return p.ends(block)
 }
 
 func (l *layout) report() Report {

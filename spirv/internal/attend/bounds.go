@@ -107,7 +107,7 @@ func (s *search) leastOf(in spirv.Inst) int64 {
 	if number, known := signed(in); known {
 		return max(number, 0)
 	}
-	if s.isWorkgroupSize(in) {
+	if s.isWorkgroupSize(in) || s.isBuiltInCount(in) {
 		return 1
 	}
 	o := view.OperationOf(in)
@@ -122,6 +122,19 @@ func (s *search) leastOf(in spirv.Inst) int64 {
 		return a + b
 	}
 	return a * b
+}
+
+// isBuiltInCount reports whether an instruction loads a size or a number of groups, which is never 0.
+func (p *planner) isBuiltInCount(in spirv.Inst) bool {
+	if in.Op() == grammar.OpCompositeExtract {
+		in = in.Def(2)
+	}
+	if in.Op() != grammar.OpLoad {
+		return false
+	}
+	d := p.p.Decorations(p.facts.Memory().Variable(view.Load(in).Pointer()))
+	counts := []grammar.BuiltIn{grammar.BuiltInSubgroupSize, grammar.BuiltInNumSubgroups, grammar.BuiltInNumWorkgroups}
+	return d.Is(program.HasBuiltIn) && slices.Contains(counts, d.BuiltIn)
 }
 
 // isWorkgroupSize reports whether a constant is the size along one axis, which no specialization may make 0.

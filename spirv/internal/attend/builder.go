@@ -36,8 +36,8 @@ type Builder interface {
 	Loop(merge spirv.Inst, body func())
 	Break()
 	Return()
-	// StartVoting prepares for a loop that calls vote, which leaves it if all are idle.
-	StartVoting(entries []spirv.Inst) (vote func())
+	// StartVoting prepares for votes, each of which tells all whether anyone is not idle.
+	StartVoting(entries []spirv.Inst) (vote func() spirv.ID)
 
 	// Values that the whole workgroup computes.
 	Use(def spirv.Inst) spirv.ID

@@ -10,10 +10,7 @@ import (
 )
 
 // loop is one of meetings, round which the whole workgroup goes.
-type loop struct {
-	counters []*value
-	vote     func() // once it is built
-}
+type loop struct{ counters []*value }
 
 func (c *common) loopNamed(id cfg.ConstructID) *loop {
 	if c.loops[id] == nil {
@@ -35,21 +32,61 @@ func (l *layout) loop(id cfg.ConstructID) {
 	l.scope = outer
 	outer.leaks, outer.returns = outer.leaks || inner.returns, outer.returns || inner.returns
 
-	votes := inner.count == uncounted || inner.count == remote && inner.leaks
-	l.noteLoop(header, votes)
-	if votes {
-		entries := l.voters(header)
-		l.Votes++
-		l.all(func(b Builder) { this.vote = b.StartVoting(entries) })
-		body[inner.voteAt].all = func(Builder) { this.vote() }
-	}
-	l.all(func(b Builder) {
+	build := func(b Builder) {
 		this.startCounters(b)
 		b.Loop(l.p.Inst(l.block(header).Last-1), func() {
 			l.r.build(b, body)
 			this.advanceCounters(b)
 		})
+	}
+	pace := inner.pace()
+	l.note(l.p.Inst(l.block(header).Last), paceNotes[pace])
+	if pace == byCount {
+		l.all(build)
+		return
+	}
+	entries := l.voters(header)
+	l.Votes++
+	if pace == byOneVote {
+		l.all(func(b Builder) { b.If(b.StartVoting(entries)(), func() { build(b) }, func() {}) })
+		return
+	}
+	var vote func() spirv.ID
+	body[inner.voteAt].all = func(b Builder) { b.If(vote(), func() {}, b.Break) }
+	l.all(func(b Builder) {
+		vote = b.StartVoting(entries)
+		build(b)
 	})
+}
+
+// pace is what makes sure that a loop ends.
+type pace uint8
+
+const (
+	// byCount: a counter does, even if all are idle.
+	byCount pace = iota
+	// byOneVote: all who enter it leave it together. If anyone does, it is the loop that it was.
+	byOneVote
+	// byVotes: on each trip.
+	byVotes
+)
+
+func (s *scope) pace() pace {
+	switch {
+	case s.count == counted || s.count == remote && !s.leaks:
+		return byCount
+	case !s.leaks:
+		return byOneVote
+	}
+	return byVotes
+}
+
+var paceNotes = [...]string{
+	byCount: "all invocations, idle or not, now count through this loop",
+	byOneVote: "all invocations now follow this loop, unless all are idle; " +
+		"the vote on that takes 4 bytes of shared memory and 3 barriers",
+	byVotes: "this loop now goes on while any invocation is in it; " +
+		"the vote on that takes 4 bytes of shared memory, 1 barrier before the loop and 2 on each trip",
 }
 
 // breakLoop has the workgroup leave the loop. Behind one kept branch at most, it gets here on every trip.
