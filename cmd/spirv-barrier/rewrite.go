@@ -198,6 +198,9 @@ func (w rewriter) write(out output, result *rewrite.Result, file *report.File) {
 func (w rewriter) addLeftovers(result rewrite.Result, u *unit) {
 	file := u.file
 	enabled := slices.DeleteFunc(result.Check(), func(f validate.Finding) bool { return slices.Contains(u.disable, f.Rule) })
+	if !w.options.FixDivergence && !w.options.InsertBarriers {
+		rewrite.Advise(u.analysis, u.profile, enabled)
+	}
 	var advisory []validate.Finding
 	for _, f := range ignore(w.project, u, enabled) {
 		if w.gates || w.options.FixRaces && f.Witness != nil {

@@ -136,6 +136,9 @@ func (r *run) redirect(block edit.Block) {
 		}
 	case grammar.OpBranchConditional:
 		condition, ifTrue, ifFalse := exit.ID(0), r.route(exit, 1), r.route(exit, 2)
+		if len(r.stack) == 0 {
+			r.spellBreak(exit)
+		}
 		if ifTrue != 0 || ifFalse != 0 {
 			r.epilogues[block.ID()] = func(p edit.Place) {
 				operands := words(r.usable(p, condition), r.word(ifTrue), r.word(ifFalse))
@@ -144,6 +147,16 @@ func (r *run) redirect(block edit.Block) {
 		}
 	case grammar.OpSwitch:
 		r.redirectCases(exit)
+	}
+}
+
+// spellBreak makes "if (c) break" of a bare branch out of the run, as some translators cannot read the bare form.
+func (r *run) spellBreak(branch edit.Inst) {
+	for _, goesOn := range []spirv.ID{branch.ID(1), branch.ID(2)} {
+		if r.inside[goesOn] && branch.ID(1) != branch.ID(2) {
+			branch.Before().Add(grammar.OpSelectionMerge, uint32(goesOn), noControl)
+			return
+		}
 	}
 }
 
@@ -204,7 +217,9 @@ func (r *run) close(c *construct) {
 		r.jump(r.wayOut())
 		return
 	}
-	r.terminate(grammar.OpBranchConditional, r.atWork(), c.target, r.wayOut())
+	atWork := r.atWork()
+	r.here.Add(grammar.OpSelectionMerge, uint32(c.target), noControl)
+	r.terminate(grammar.OpBranchConditional, atWork, c.target, r.wayOut())
 	if r.relayed == 0 {
 		r.relayed = c.target
 	}

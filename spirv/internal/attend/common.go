@@ -60,12 +60,12 @@ type common struct {
 	byKey  map[valueKey]*value
 	values []*value
 	queue  []func() // what is yet to be traced, so that nothing recurses
-	// asked holds the values that are common only if the matching question has the answer "uniform".
-	asked      []*value
-	questions  []uniform.Value
-	varying    *value
-	conditions map[spirv.Index]*value // by branch
-	loops      map[cfg.ConstructID]*loop
+	// asked is about what comes from before a region. loaded is about the loads that are copied, which
+	// are judged by fact under any rules, since the copy is no longer where the original is.
+	asked, loaded questions
+	varying       *value
+	conditions    map[spirv.Index]*value // by branch
+	loops         map[cfg.ConstructID]*loop
 }
 
 func newCommon() common {
@@ -92,9 +92,8 @@ func (p *planner) findCommonConditions() {
 	for i := 0; i < len(p.queue); i++ {
 		p.queue[i]()
 	}
-	for i, same := range uniform.Same(p.in, p.questions) {
-		p.asked[i].varies = p.asked[i].varies || !same
-	}
+	p.asked.answer(p.in)
+	p.loaded.answer(p.facts.Uniformity().Input())
 	work := []*value{p.varying}
 	for _, v := range p.values {
 		if v.varies || v.stepsLeft(maxFormula) < 0 {
@@ -155,8 +154,20 @@ func (c *common) once(key valueKey, typ spirv.Inst, trace func(*value)) *value {
 	return v
 }
 
-func (c *common) ask(v *value, question uniform.Value) {
-	c.asked, c.questions = append(c.asked, v), append(c.questions, question)
+// questions holds values that are common only if something of the original is uniform.
+type questions struct {
+	values []*value
+	about  []uniform.Value
+}
+
+func (q *questions) add(v *value, about uniform.Value) {
+	q.values, q.about = append(q.values, v), append(q.about, about)
+}
+
+func (q *questions) answer(in uniform.Input) {
+	for i, same := range uniform.Same(in, q.about) {
+		q.values[i].varies = q.values[i].varies || !same
+	}
 }
 
 func (v *value) become(kind valueKind, operands ...*value) {
@@ -194,7 +205,7 @@ func (p *planner) valueOf(r *region, def, user spirv.Inst) *value {
 		case !p.within(r, def):
 			v.become(given)
 			if !isPointer { // Those who take a pointer see to it that its indexes are constants.
-				p.ask(v, uniform.Value{Def: def})
+				p.asked.add(v, uniform.Value{Def: def})
 			}
 		case op == grammar.OpPhi:
 			p.tracePhi(v, def)
@@ -217,7 +228,7 @@ func (p *planner) traceOperands(v *value, def spirv.Inst) {
 	}
 	v.become(copied, operands...)
 	if def.Op() == grammar.OpLoad {
-		p.ask(v, uniform.Value{Def: def})
+		p.loaded.add(v, uniform.Value{Def: def})
 	}
 }
 
@@ -302,7 +313,7 @@ func (p *planner) contents(r *region, pointer, user spirv.Inst) *value {
 			p.traceInitial(v, form.Cell(cell))
 		case !p.within(r, at):
 			v.become(input, p.valueOf(r, pointer, pointer))
-			p.ask(v, uniform.Value{Def: pointer, Before: user})
+			p.asked.add(v, uniform.Value{Def: pointer, Before: user})
 		case version.Kind == ssa.Phi:
 			p.traceChoice(v, version.Block, func(_ cfg.BlockID, last spirv.Inst) *value { return p.contents(r, pointer, last) })
 		case at.Op() == grammar.OpStore:
