@@ -22,7 +22,7 @@ func Advise(a *barrier.Analysis, profile barrier.Profile, findings []validate.Fi
 }
 
 func isDivergence(f validate.Finding) bool {
-	return f.Rule == "barrier-divergent" || f.Rule == "wgsl-uniformity" && f.Severity > validate.SeverityNote
+	return f.Rule == "barrier-divergent" || f.Rule == "wgsl-uniformity"
 }
 
 func isRace(f validate.Finding) bool {
@@ -41,11 +41,16 @@ func tryRepair(a *barrier.Analysis, opts Options) *work {
 }
 
 func adviseOnDivergence(a *barrier.Analysis, profile barrier.Profile, findings []validate.Finding) {
-	if tryRepair(a, Options{Profile: profile, FixDivergence: true}) == nil {
+	w := tryRepair(a, Options{Profile: profile, FixDivergence: true})
+	if w == nil {
 		return
 	}
+	left := map[int]bool{} // only what naga loses can be
+	for _, f := range (Result{work: w}).Check() {
+		left[f.Offset] = left[f.Offset] || isDivergence(f)
+	}
 	for i, f := range findings {
-		if isDivergence(f) {
+		if isDivergence(f) && !left[f.Offset] {
 			addHelp(&findings[i], "rewrite --fix-divergence has all invocations attend it")
 		}
 	}

@@ -168,7 +168,8 @@ func (w *work) settle() (err error) {
 	return err
 }
 
-// adopt goes on with a repaired draft, in which barriers may be new or in another order. The passes must then settle again.
+// adopt goes on with a repaired draft, in which barriers may be new or in another order.
+// The passes must then settle again.
 func (w *work) adopt(d draft, account []Change) {
 	w.noteReliance()
 	w.draft = d

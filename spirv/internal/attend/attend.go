@@ -60,16 +60,19 @@ type Refusal struct {
 	Reason  string
 }
 
-// Options says by which rules the barriers are judged.
-type Options struct {
-	// WGSL adds that language's, under which no vote is uniform.
-	WGSL bool
-}
+// rules are those by which barriers are judged. Each rejects what the one before it does.
+type rules uint8
+
+const (
+	inFact rules = iota
+	inWGSL
+	afterNaga
+)
 
 // planner is the state of [New].
 type planner struct {
 	*Plan
-	Options
+	rules rules
 	facts *facts.Cache
 	p     *program.Program
 	g     *cfg.Graph
@@ -82,54 +85,67 @@ type planner struct {
 }
 
 // New plans the repair of a module. It leaves one alone unless some barrier is
-// divergent, and then takes on those that are only unproven too,
-// so that all of the result can be proved.
-func New(c *facts.Cache, opts Options) *Plan {
-	plan := &Plan{}
+// divergent, and then takes on those that are only unproven too, so that all of
+// the result can be proved.
+//
+// forWGSL adds the barriers that WGSL's rules reject and, if that can be done
+// as well, those that they reject only after naga's translation.
+func New(c *facts.Cache, forWGSL bool) *Plan {
 	if c.Analyzable() != nil {
+		return &Plan{}
+	}
+	if !forWGSL {
+		return planUnder(c, inFact)
+	}
+	if plan := planUnder(c, afterNaga); plan.Refusal == nil {
 		return plan
 	}
-	accused := unattended(c, opts)
+	return planUnder(c, inWGSL)
+}
+
+func planUnder(c *facts.Cache, by rules) *Plan {
+	p := &planner{Plan: &Plan{}, rules: by, facts: c, p: c.Program(), g: c.Graph(), in: c.Uniformity().Input()}
+	accused, certain := p.accuse()
 	if accused != nil {
-		plan.Unproven = c.Module().Inst(accused[0])
+		p.Unproven = p.p.Inst(accused[0])
 	}
-	if !needsRepair(c, opts, accused) {
-		return plan
+	if !certain {
+		return p.Plan
 	}
-	p := &planner{Plan: plan, Options: opts, facts: c, p: c.Program(), g: c.Graph(), in: c.Uniformity().Input()}
 	p.byFunc, p.common = map[program.FuncID]*function{}, newCommon()
-	steps := []func(){func() { p.surveyModule(accused) }, p.findRegions, p.findCommonConditions, p.layOut}
-	for _, step := range steps {
-		if step(); p.Refusal != nil {
-			break
+	for _, step := range []func(){func() { p.surveyModule(accused) }, p.findRegions, p.findCommonConditions, p.layOut} {
+		if p.Refusal == nil {
+			step()
 		}
 	}
 	if p.Reports == nil {
 		p.refuse(accused[0], "no branch was found that keeps invocations from it")
 	}
-	return plan
+	return p.Plan
 }
 
-// unattended lists the instructions at which the workgroup has to meet, and is not proved to.
-func unattended(c *facts.Cache, opts Options) (sites []spirv.Index) {
-	proof := c.Uniformity()
+// accuse lists the instructions at which the workgroup has to meet and is not
+// proved to. certain says whether any of them is worse than unproven.
+func (p *planner) accuse() (sites []spirv.Index, certain bool) {
+	proof := p.facts.Uniformity()
 	for i, at := range proof.Sites {
-		rejected := opts.WGSL && c.Module().Inst(at).Op() == grammar.OpControlBarrier &&
-			c.WGSLUniformity().At(at) != uniform.Uniform
+		rejected := p.isRejected(at)
 		if rejected || proof.Verdicts[i] != uniform.Uniform {
 			sites = append(sites, at)
+			certain = certain || rejected || p.facts.Divergence().VerdictOfSite(i) == uniform.Divergent
 		}
 	}
-	return sites
+	return sites, certain
 }
 
-func needsRepair(c *facts.Cache, opts Options, accused []spirv.Index) bool {
-	for _, at := range accused {
-		if opts.WGSL || c.Divergence().Verdict(at) == uniform.Divergent {
-			return true
-		}
+func (p *planner) isRejected(at spirv.Index) bool {
+	switch {
+	case p.rules == inFact || p.p.Inst(at).Op() != grammar.OpControlBarrier:
+		return false
+	case p.rules == inWGSL:
+		return p.facts.WGSLUniformity().At(at) == uniform.Divergent
 	}
-	return false
+	return p.facts.NagaUniformity().At(at) == uniform.Divergent
 }
 
 // refuse keeps the first reason.

@@ -57,15 +57,13 @@ type valueKey struct {
 
 // common is the graph of the values that conditions depend on.
 type common struct {
-	byKey  map[valueKey]*value
-	values []*value
-	queue  []func() // what is yet to be traced, so that nothing recurses
-	// asked is about what comes from before a region. loaded is about the loads that are copied, which
-	// are judged by fact under any rules, since the copy is no longer where the original is.
-	asked, loaded questions
-	varying       *value
-	conditions    map[spirv.Index]*value // by branch
-	loops         map[cfg.ConstructID]*loop
+	byKey      map[valueKey]*value
+	values     []*value
+	queue      []func() // what is yet to be traced, so that nothing recurses
+	asked      questions
+	varying    *value
+	conditions map[spirv.Index]*value // by branch
+	loops      map[cfg.ConstructID]*loop
 }
 
 func newCommon() common {
@@ -93,7 +91,6 @@ func (p *planner) findCommonConditions() {
 		p.queue[i]()
 	}
 	p.asked.answer(p.in)
-	p.loaded.answer(p.facts.Uniformity().Input())
 	work := []*value{p.varying}
 	for _, v := range p.values {
 		if v.varies || v.stepsLeft(maxFormula) < 0 {
@@ -228,7 +225,7 @@ func (p *planner) traceOperands(v *value, def spirv.Inst) {
 	}
 	v.become(copied, operands...)
 	if def.Op() == grammar.OpLoad {
-		p.loaded.add(v, uniform.Value{Def: def})
+		p.asked.add(v, uniform.Value{Def: def, Anywhere: true})
 	}
 }
 

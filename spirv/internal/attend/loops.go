@@ -120,7 +120,7 @@ func (l *layout) voters(header place) (entries []spirv.Inst) {
 		return !syncrules.HasWorkgroups(stage) || stage == grammar.ExecutionModelTessellationControl
 	}
 	switch {
-	case l.WGSL:
+	case l.rules != inFact:
 		l.refuseAt(header, unsure+"in WGSL a vote on going on takes workgroupUniformLoad, which only the source can have")
 	case slices.ContainsFunc(stages, lacksMemory):
 		l.refuseAt(header, unsure+"its stage has no shared memory for a vote on going on")

@@ -61,7 +61,8 @@ func (p *planner) holds(c cfg.ConstructID, at place) bool {
 }
 
 func (p *planner) surveyModule(accused []spirv.Index) {
-	if p.refuseUnsuited(accused); p.Refusal != nil {
+	p.refuseUnsuited(accused)
+	if p.Refusal != nil {
 		return
 	}
 	p.places, p.meetingsBefore = slices.Repeat([]place{nowhere}, len(p.g.Blocks)), []int32{0}
@@ -87,8 +88,8 @@ func (p *planner) surveyModule(accused []spirv.Index) {
 	branches := slices.DeleteFunc(p.g.Branches(), func(at spirv.Index) bool { return p.placeOf(p.p.Inst(at)) == nowhere })
 	p.partsInFact = parting(p.in, branches)
 	p.parts = p.partsInFact
-	if p.WGSL {
-		p.in.WGSL, p.in.Together = true, nil
+	if p.rules != inFact {
+		p.in.WGSL, p.in.Naga, p.in.Together = true, p.rules == afterNaga, nil
 		p.parts = parting(p.in, branches)
 	}
 }
