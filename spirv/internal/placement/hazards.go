@@ -71,11 +71,13 @@ func (s *search) hazardOf(pair proof.Pair, variable string) *hazard {
 
 // addRoutes returns why a race is beyond cure, if it is.
 func (s *search) addRoutes(h *hazard, race races.Race, t Trial) error {
-	if race.First.Private || race.Second.Private {
-		return errPrivate
-	}
-	if len(race.Routes) == 0 {
+	switch {
+	case len(race.Routes) == 0:
 		return errNoRoute
+	case race.Routes[0].AtOnce():
+		return errAtOnce
+	case race.First.Private || race.Second.Private:
+		return errPrivate
 	}
 	anyBare := slices.ContainsFunc(race.Routes, func(r races.Route) bool { return r.Bare })
 	news := false
@@ -100,8 +102,6 @@ func (s *search) addRoutes(h *hazard, race races.Race, t Trial) error {
 
 func (s *search) incurable(course interp.Course, needs spirv.Semantics) error {
 	switch barrier := s.weakest(needs); {
-	case course.AtOnce():
-		return errAtOnce
 	case s.inTwoArms(course):
 		return errTwoArms
 	case !s.profile.Allows(barrier, plan.DialectOf(s.program).Form(barrier)):

@@ -6,11 +6,11 @@
 //
 //   - points.go finds where a barrier can stand, and routes.go which of those points cut a route.
 //   - safety.go says whether the workgroup can wait at a point.
-//   - cover.go chooses among them.
+//   - cover.go chooses among them, and thin.go drops what the proof can do without.
 //   - hazards.go keeps the races, and tells those that no barrier can cure.
 //
 // A run does not show every race, so each choice is tried, and made again from
-// the start with the routes that the trial adds. No barrier outlives its need.
+// the start with the routes that the trial adds.
 package placement
 
 import (
@@ -48,6 +48,16 @@ type Trial struct {
 	Facts *facts.Cache
 	// Origin returns the instruction that one of the trial's came from, or 0 for a new one.
 	Origin func(spirv.Index) spirv.Index
+}
+
+// added returns the barriers that are new, in order.
+func (t Trial) added() (added []spirv.Index) {
+	for _, site := range t.Facts.Program().Barriers {
+		if t.Origin(site.At) == 0 {
+			added = append(added, site.At)
+		}
+	}
+	return added
 }
 
 // Try inserts barriers, which are in module order, into the module as it first was.
@@ -93,11 +103,12 @@ func Find(f *facts.Cache, profile plan.Profile, try Try) Result {
 	s.learn(Trial{f, func(at spirv.Index) spirv.Index { return at }})
 	s.weighOpenPairs(f.Races().Open)
 	var accepted []Barrier
+	var tried Trial // with those
 	for runs, failures := 0, 0; runs < maxRuns && failures < maxFailures; {
 		chosen := s.cover()
 		barriers := s.describe(chosen)
 		if len(barriers) == 0 || slices.EqualFunc(barriers, accepted, sameBarrier) {
-			return Result{barriers, s.left(errUnordered)}
+			return Result{s.thin(barriers, tried), s.left(errUnordered)}
 		}
 		trial, err := s.attempt(chosen, barriers)
 		if err != nil {
@@ -105,7 +116,7 @@ func Find(f *facts.Cache, profile plan.Profile, try Try) Result {
 			continue
 		}
 		runs++
-		accepted = barriers
+		accepted, tried = barriers, trial
 		s.learn(trial)
 	}
 	return Result{accepted, s.left(errCapped)}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/divergence"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
@@ -26,7 +26,7 @@ const (
 	certain
 	// reconverging: all reach it equally often, but some after a continue or an early return.
 	reconverging
-	// doubtful: that depends on memory which is raced for, so the new barriers may settle it.
+	// doubtful: that depends on memory which is raced for, or a loop ahead of it may spin. A trial will tell.
 	doubtful
 	// guarded: only some reach it, so a branch would have to be split around it.
 	guarded
@@ -94,30 +94,17 @@ func (s *search) unsuited(f program.FuncID) error {
 
 // obstaclesIn returns why the workgroup cannot wait at a trial's new barriers, by the instruction behind each.
 func obstaclesIn(t Trial) map[spirv.Index]error {
-	var added []spirv.Index
-	for _, site := range t.Facts.Program().Barriers {
-		if t.Origin(site.At) == 0 {
-			added = append(added, site.At)
-		}
-	}
-	obstacles := map[spirv.Index]error{}
-	reached := t.Facts.Uniformity()
+	added, obstacles := t.added(), map[spirv.Index]error{}
+	delays := sync.OnceValue(func() []bool { return waiting.Delays(t.Facts.Inputs(), added) })
 	for i, hazards := range waiting.Hazards(t.Facts.Inputs(), added) {
-		if err := obstacle(reached.At(added[i]), hazards); err != nil {
-			obstacles[t.Origin(added[i]+1)] = err
+		switch behind := t.Origin(added[i] + 1); {
+		case t.Facts.Uniformity().At(added[i]) != uniform.Uniform:
+			obstacles[behind] = errUnproved
+		case hazards&waiting.InSplitBarrier != 0:
+			obstacles[behind] = errSplit
+		case hazards&waiting.AfterSpin != 0 && delays()[i]:
+			obstacles[behind] = errSpin
 		}
 	}
 	return obstacles
-}
-
-func obstacle(verdict uniform.Verdict, hazards interval.Bits) error {
-	switch {
-	case verdict != uniform.Uniform:
-		return errUnproved
-	case hazards&waiting.InSplitBarrier != 0:
-		return errSplit
-	case hazards&waiting.AfterSpin != 0:
-		return errSpin
-	}
-	return nil
 }

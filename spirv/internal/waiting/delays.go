@@ -1,0 +1,62 @@
+package waiting
+
+import (
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
+)
+
+// Delays reports whether each of some new barriers, which are in module order,
+// holds back a write that a loop could be waiting for. One that does not is
+// safe even [AfterSpin]: what lies beyond an older barrier was held back before.
+func Delays(in uniform.Input, barriers []spirv.Index) []bool {
+	const awaited interval.Bits = 1
+	p, watched := in.Program, watchedTest(in)
+	var events []interval.Event
+	var eventOf []int
+	var list []memory.Access
+	for inst := range p.Range(p.Globals, spirv.Index(p.Len())) {
+		list = in.Memory().Append(list[:0], inst)
+		switch at := inst.Index(); {
+		case len(eventOf) < len(barriers) && barriers[len(eventOf)] == at:
+			eventOf = append(eventOf, len(events))
+			events = append(events, interval.Event{At: at})
+		case inst.Op() == grammar.OpControlBarrier && order.Read(inst).WaitsFor(spirv.Workgroup):
+			events = append(events, interval.Event{At: at, Clear: awaited})
+		case slices.ContainsFunc(list, watched) || !program.Understood(inst):
+			events = append(events, interval.Event{At: at, Set: awaited})
+		}
+	}
+	after := interval.Solve(p, in.Graph, events, interval.After, 0)
+	delays := make([]bool, len(barriers))
+	for i, event := range eventOf {
+		delays[i] = after[event] != 0
+	}
+	return delays
+}
+
+// watchedTest returns whether an access is a write that anything may read while the shader runs.
+func watchedTest(in uniform.Input) func(memory.Access) bool {
+	p, table := in.Program, in.Memory()
+	read := map[spirv.ID]bool{} // 0 stands for any variable
+	var list []memory.Access
+	for inst := range p.Range(p.Globals, spirv.Index(p.Len())) {
+		list = table.Append(list[:0], inst)
+		for _, a := range list {
+			if a.Mode.Is(memory.Read) {
+				read[table.Object(a.Root)] = true
+			}
+		}
+	}
+	anything := read[0] || p.Decorated().Is(program.Aliased)
+	return func(a memory.Access) bool {
+		published := a.Mode.Is(memory.Atomic|memory.Coherent) || a.Root == 0
+		return a.Mode.Is(memory.Write) && (published || anything || read[table.Object(a.Root)])
+	}
+}
