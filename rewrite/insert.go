@@ -3,21 +3,15 @@ package rewrite
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
-	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
-const (
-	insertPass = "insert-barriers"
-	// maxInsertions bounds the turns that inserting takes with the other passes. Each can bare a race to the other.
-	maxInsertions = 3
-	// maxOrdersShown bounds the races that the account of one barrier names.
-	maxOrdersShown = 3
-)
+// maxInsertions bounds the turns that inserting takes with the other passes. Each can bare a race to the other.
+const maxInsertions = 3
 
 // insertion is what insertBarriers keeps for the report.
 type insertion struct {
@@ -49,126 +43,71 @@ func (w *work) insertBarriers() error {
 
 // insertMissing makes one search, and reports whether it has changed the draft.
 func (w *work) insertMissing() (inserted bool, err error) {
-	var tried draft
-	missing, left := w.analysis.Missing(w.opts.Profile,
-		func(barriers []barrier.Insertion) (*barrier.Analysis, func(spirv.Inst) spirv.Inst, error) {
-			// From a new draft, origins lead to the module that is being searched.
-			trial, err := w.withBarriers(draftOf(w.analysis), barriers)
+	searched := newWork(w.analysis, w.opts) // Its origins lead to the module that is being searched.
+	var tried attendance
+	try := func(barriers []barrier.Insertion) (*barrier.Analysis, func(spirv.Inst) spirv.Inst, error) {
+		trial, err := searched.withBarriers(barriers)
+		if err == nil {
 			tried = trial
-			return trial.analysis, trial.revision.Origin, err
-		})
+		}
+		return trial.analysis, trial.revision.Origin, err
+	}
+	missing, left := w.analysis.Missing(w.opts.Profile, try)
 	for pair, reason := range left {
 		w.left[ascending(w.originalOffset(pair[0]), w.originalOffset(pair[1]))] = reason
 	}
 	if len(missing) == 0 {
 		return false, nil
 	}
-	next, err := w.withBarriers(w.draft, missing)
+	next, err := w.withBarriers(missing)
 	if err != nil {
 		return false, err
 	}
-	if tried.analysis != nil && bytes.Equal(tried.revision.Module.Encode(), next.revision.Module.Encode()) {
+	if bytes.Equal(tried.revision.Module.Encode(), next.revision.Module.Encode()) {
 		next.revision.Module, next.analysis = tried.revision.Module, tried.analysis // It has been searched for races.
 	}
-	var account []Change
-	for _, b := range missing {
-		account = append(account, w.describeInsertion(b))
-	}
-	w.adopt(next, account)
-	w.analysis.Races()
+	w.adopt(next.draft, w.describeInsertions(missing, next.account))
+	w.analysis.Races() // The proof of the new barriers may rest on the settings.
 	w.noteReliance()
 	return true, nil
 }
 
 func ascending(a, b int) [2]int { return [2]int{min(a, b), max(a, b)} }
 
-// withBarriers returns a draft with some barriers more.
-func (w *work) withBarriers(d draft, barriers []barrier.Insertion) (draft, error) {
-	editor := d.revision.Edit()
+// withBarriers returns the draft with some barriers more, and with the branches split that keep anyone from them.
+func (w *work) withBarriers(barriers []barrier.Insertion) (attendance, error) {
+	editor := w.revision.Edit()
 	for _, b := range barriers {
 		execution, memory := editor.Constant(uint32(b.Execution)), editor.Constant(uint32(b.Memory))
 		semantics := editor.Constant(uint32(b.Semantics))
-		place := editor.Inst(d.revision.Module.At(b.Offset)).Before()
+		place := editor.Inst(w.revision.Module.At(b.Offset)).Before()
 		place.Add(b.Op(), uint32(execution), uint32(memory), uint32(semantics))
 	}
-	if slices.ContainsFunc(barriers, func(b barrier.Insertion) bool { return b.Splits }) {
-		return draft{}, errors.New("only some invocations reach the points between them")
+	next, err := w.finish(editor)
+	splits := slices.ContainsFunc(barriers, func(b barrier.Insertion) bool { return b.Splits })
+	// A barrier that only WGSL takes for divergent would be repaired by a second rewrite.
+	strict := w.opts.FixDivergence && w.opts.Profile == barrier.WGSL && w.allAttend()
+	if err != nil || !splits && !strict {
+		return attendance{draft: next}, err
 	}
-	return d.finish(editor)
-}
-
-// describeInsertion gives the account of a barrier that is about to go into the draft.
-func (w *work) describeInsertion(b barrier.Insertion) Change {
-	locate := func(offset int) barrier.Location { return w.original.Locate(w.originalOffset(offset)) }
-	place, account := locate(b.Offset), new(Account)
-	for _, pair := range b.Orders[:min(len(b.Orders), maxOrdersShown)] {
-		first, second := locate(pair[0]), locate(pair[1])
-		message := "it puts this access ahead of the one at " + placeName(second, first)
-		note := validate.Note{Location: first, Message: message}
-		said := func(n validate.Note) bool { return n.Source == note.Source && n.Message == note.Message }
-		if !slices.ContainsFunc(account.Notes, said) {
-			account.Notes = append(account.Notes, note)
-		}
+	if !w.allAttend() {
+		return attendance{}, errors.New(unreached + "no branch is split while an older barrier diverges")
 	}
-	if b.Capped {
-		const message = "the search looked at only some of the places for it, so fewer barriers might do"
-		account.Warnings = append(account.Warnings, validate.Note{Location: place, Message: message})
-	}
-	reason := "a barrier goes ahead of this, as a run shows a race on " + b.Variable
-	if more := len(b.Orders) - 1; more > 0 {
-		reason += fmt.Sprintf(" and %d more", more)
-	}
-	return Change{Location: place, Pass: insertPass, After: b.Sync, Reason: reason, Inserted: true, Account: account}
-}
-
-// placeName names a place for a reader who is looking at another.
-func placeName(place, from barrier.Location) string {
+	split, refusal := w.attend(next)
 	switch {
-	case place.Source.Line == 0:
-		return fmt.Sprintf("offset %#x", place.Offset)
-	case place.Source.File != from.Source.File:
-		return fmt.Sprintf("%s:%d", place.Source.File, place.Source.Line)
+	case refusal != nil:
+		reason := strings.TrimPrefix(refusal.Reason, cannotRepair)
+		return attendance{}, errors.New(unreached + "the branch cannot be split: " + reason)
+	case split.votes > 0:
+		return attendance{}, errors.New(unreached + "a loop around them ends sooner for some than for others")
 	}
-	return fmt.Sprintf("line %d", place.Source.Line)
+	return split, nil
 }
 
-// concludeInsertions brings the account up to what the passes have made of the new barriers, and adds the verdicts.
-func (w *work) concludeInsertions() {
-	added := map[int]barrier.Sync{}
-	for b := range w.analysis.Barriers() {
-		if !w.revision.Origin(w.revision.Module.At(b.Offset)).Exists() {
-			added[w.originalOffset(b.Offset)] = b.Sync
-		}
-	}
-	var last *Change
-	for i := range w.repairs {
-		c := &w.repairs[i]
-		if c.Inserted {
-			last = c
-		}
-		if sync, found := added[c.Offset]; found && c.Inserted {
-			c.After = sync
-		}
-	}
-	if last == nil {
-		return
-	}
-	verdicts := w.analysis.Races()
-	message := fmt.Sprintf("checked again for races: shared memory %s, buffers %s", verdicts.Shared, verdicts.Buffers)
-	last.Account.Notes = append(last.Account.Notes, validate.Note{Location: last.Location, Message: message})
-}
+const unreached = "no point between them is proved to be reached by all invocations, and "
 
-// explainLeft tells the findings of races that no barrier can cure why they are left.
-func (i insertion) explainLeft(findings []validate.Finding) {
-	for n := range findings {
-		f := &findings[n]
-		if i.left == nil || f.Rule != "data-race" && f.Rule != "barrier-too-weak" || f.Witness == nil {
-			continue
-		}
-		reason, known := i.left[ascending(f.Witness.Offsets[0], f.Witness.Offsets[1])]
-		if !known {
-			reason = fmt.Sprintf("it came to light only after the last of %d searches", maxInsertions)
-		}
-		f.Notes = append(f.Notes, validate.Note{Location: f.Location, Message: "no barrier is inserted: " + reason})
-	}
+// allAttend reports whether splitting would leave the draft's own barriers as they are.
+func (w *work) allAttend() bool {
+	plan := w.analysis.Attendance(w.opts.Profile)
+	return plan.Refusal == nil && plan.Reports == nil
 }

@@ -61,21 +61,23 @@ func TestGeneratedShadersGetTheirBarriersBack(t *testing.T) {
 		if i%4 == 3 {
 			bad = judge.Optimize(t, bad)
 		}
-		if before := analyze(t, bad).Races(); before.Shared != barrier.RacesFound && before.Buffers != barrier.RacesFound {
+		before := analyze(t, bad).Races()
+		if before.Shared != barrier.RacesFound && before.Buffers != barrier.RacesFound {
 			continue
 		}
 		racy++
 		result := apply(t, bad, rewrite.Options{FixRaces: true, InsertBarriers: true, Prune: i%2 == 0})
 		results = append(results, result.Module.Encode())
 		if left := racesIn(result); len(left) > 0 {
-			t.Logf("seed %d: %s", p.Seed, left[0].Notes[len(left[0].Notes)-1].Message)
+			t.Logf("seed %d: %s", p.Seed, whyLeft(left[0]))
 			continue
 		}
 		cured++
 		after := barrier.Analyze(result.Module, spirv.Env{})
 		written += analyze(t, good).Count()
 		inserted += after.Count()
-		if verdicts := after.Races(); verdicts.Shared != barrier.RacesProved || verdicts.Buffers != barrier.RacesProved {
+		verdicts := after.Races()
+		if verdicts.Shared != barrier.RacesProved || verdicts.Buffers != barrier.RacesProved {
 			continue
 		}
 		proved++

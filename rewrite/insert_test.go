@@ -43,6 +43,8 @@ func racesIn(result rewrite.Result) []validate.Finding {
 	})
 }
 
+func whyLeft(race validate.Finding) string { return race.Notes[len(race.Notes)-1].Message }
+
 // Each shader is right as it is written, and has to come back when it has lost its barriers.
 // A line that starts with ">" is one that a new barrier goes ahead of.
 var lostBarriers = []struct{ name, barriers, body string }{
@@ -104,6 +106,27 @@ var lostBarriers = []struct{ name, barriers, body string }{
 			x += t;
 		}
 		data[t] = x;`},
+	{"one in a loop makes one outside needless", "2/2/264", `
+		shared uint c[2][64]; ---
+		uint x = 0;
+		b[t] = t;
+		for (uint i = 0; i < 2; i++) {
+			c[i][t] = t + i; barrier();
+			> x += c[i][63 - t];
+		}
+		data[t] = x + b[63 - t];`},
+	{"no split where there is room outside", "2/2/264", `
+		if (t < 48) a[t] = t;
+		barrier();
+		> if (t < 48)
+			data[t] = a[47 - t];`},
+	{"a spin that waits for nothing behind it", "2/2/264", `
+		if (t == 63) {
+			while (mail[0] == 0) {}
+			count = 7;
+		}
+		barrier();
+		> data[t] = count;`},
 	{"behind its fence", "2/1/328", `
 		a[t] = t; memoryBarrierBuffer(); barrier();
 		> data[t] = source[t];
@@ -139,6 +162,56 @@ func TestLostBarriersComeBack(t *testing.T) {
 	}
 }
 
+func TestBranchesAreSplitAroundNewBarriers(t *testing.T) {
+	for _, c := range []struct{ name, bad, good, barriers string }{
+		{
+			"branch",
+			"if (t < 48) { a[t] = source[t]; data[t] = a[47 - t]; }",
+			"if (t < 48) a[t] = source[t]; barrier(); if (t < 48) data[t] = a[47 - t];",
+			"2/2/264",
+		},
+		{
+			"return ahead of a loop",
+			"if (t >= 48) return; for (uint i = 0; i < 3; i++) { a[t] = data[t]; data[t] += a[47 - t]; }",
+			`for (uint i = 0; i < 3; i++) {
+				if (t < 48) a[t] = data[t]; barrier();
+				if (t < 48) data[t] += a[47 - t]; barrier();
+			}`,
+			"2/2/264 2/2/264",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			bad, want := compile(t, legacy, c.bad), onDriver(t, compile(t, legacy, c.good))
+			wantCured(t, expect(t, bad, inserting, c.barriers, ""), want)
+			wantCured(t, apply(t, judge.Optimize(t, bad), inserting), want)
+		})
+	}
+}
+
+// Every exchange races with every other, and a run keeps only some of those races.
+func TestManyMissingBarriers(t *testing.T) {
+	t.Parallel()
+	const exchanges = 70
+	for _, c := range []struct {
+		exchange string
+		barriers int
+	}{
+		{"if (t < 2) a[t] = x; if (t < 2) x += a[1 - t];", 2*exchanges - 1},
+		{"x += swap(x);", 2},
+	} {
+		const start = "uint swap(uint x) { b[t] = x; return b[t ^ 1]; } --- uint x = t;"
+		module := compile(t, legacy, start+strings.Repeat(c.exchange, exchanges)+"data[t] = x;")
+		result, err := rewrite.Apply(analyze(t, module), inserting)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if left := racesIn(result); result.Changed != c.barriers || len(left) > 0 {
+			t.Errorf("%s: %d barriers, and %d races left", c.exchange, result.Changed, len(left))
+		}
+	}
+}
+
 // wantCured asks the search for races, spirv-val and a driver about a result.
 func wantCured(t *testing.T, result rewrite.Result, buffers [][]uint32) {
 	t.Helper()
@@ -157,28 +230,21 @@ func wantCured(t *testing.T, result rewrite.Result, buffers [][]uint32) {
 }
 
 func TestRacesThatNoBarrierCuresAreLeft(t *testing.T) {
-	const spin = "if (t == 0) atomicExchange(count, 1); while (atomicOr(count, 0) == 0) {}"
 	for _, c := range []struct{ name, model, body, reason string }{
 		{"one word", legacy, "for (uint i = 0; i < 3; i++) count = t + i;", "in the same instruction"},
 		{"update", legacy, "if (t == 99) count = 0; for (uint i = 0; i < 3; i++) count += 1;", "takes an atomic"},
 		{"histogram", legacy, "a[source[t] % 64]++;", "takes an atomic"},
 		{"two arms", legacy, "if (t < 32) a[t] = t; else data[t] = a[t - 32];", "two arms"},
-		{"varying loop", legacy, "for (uint i = 0; i < t; i++) { a[t] = i; data[t] += a[t - 1]; }", "only some"},
-		{"spin", legacy, "a[t] = t;" + spin + "data[t] = a[63 - t];", ""},
-		{"spin ahead of both", legacy, spin + "a[t] = t; data[t] = a[63 - t];", "deadlock"},
+		{"varying loop", legacy, "for (uint i = 0; i < t; i++) { a[t] = i; data[t] += a[t - 1]; }", "leave early"},
+		{"spin", legacy, "if (t == 63) { while (mail[0] == 0) {} count = 7; } mail[t + 1] = count;", "deadlock"},
+		{"divergent", legacy, "if (t < 48) { a[t] = t; data[t] = a[47 - t]; barrier(); }", "older barrier"},
 		{"private", vulkanModel, "data[t] = t; a[t] = data[63 - t];", "private access"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			result := apply(t, compile(t, c.model, c.body), inserting)
 			left := racesIn(result)
-			if c.reason == "" { // There is room ahead of the loop.
-				if len(left) > 0 || result.Changed != 1 {
-					t.Errorf("got %+v and %+v", changesOf(result), left)
-				}
-				return
-			}
-			says := func(f validate.Finding) bool { return strings.Contains(f.Notes[len(f.Notes)-1].Message, c.reason) }
+			says := func(f validate.Finding) bool { return strings.Contains(whyLeft(f), c.reason) }
 			if result.Changed > 0 || !slices.ContainsFunc(left, says) {
 				t.Errorf("got %+v and %+v", changesOf(result), left)
 			}
@@ -208,7 +274,7 @@ func TestInsertedBarriersAreInTheProfile(t *testing.T) {
 		if c.barriers != "" && len(left) > 0 {
 			t.Errorf("%v: left %+v", c.profile, left)
 		}
-		if c.barriers == "" && (len(left) != 1 || !strings.Contains(left[0].Notes[2].Message, "--profile native")) {
+		if c.barriers == "" && (len(left) != 1 || !strings.Contains(whyLeft(left[0]), "--profile native")) {
 			t.Errorf("%v: got %+v", c.profile, left)
 		}
 	}

@@ -19,6 +19,9 @@ import (
 // that one that spins does not starve the one that it waits for.
 const quantum = 4096
 
+// shortQuantum takes its place under [Run.KeepInStep]. It is a statement or two.
+const shortQuantum = 16
+
 // Run is one execution of a workgroup, and afterwards what came of it.
 type Run struct {
 	*Shader
@@ -36,6 +39,7 @@ type Run struct {
 
 	config    Config
 	observer  Observer
+	quantum   int64
 	instances int32 // of barriers so far
 	novel     bool  // it has taken an edge that is not Familiar
 	operands  fold.Operands
@@ -110,7 +114,7 @@ func (s *Shader) Start(config Config) *Run {
 		Shader: s, config: config, Steps: int64(n*len(s.template)/4 + len(s.code)),
 		Taken: s.newCoverage(), Divergences: map[spirv.Index]Divergence{},
 		Bytes: int64((n*len(s.template) + opSlots*len(s.code)) * slotBytes),
-		store: newStore(),
+		store: newStore(), quantum: quantum,
 	}
 	if old := config.Reuse; old != nil {
 		r.storage, old.storage, r.config.Reuse = old.storage, storage{}, nil
@@ -132,6 +136,9 @@ func (s *Shader) Start(config Config) *Run {
 	}
 	return r
 }
+
+// KeepInStep has the invocations take short turns, so that none gets far ahead. Call it before [Run.Go].
+func (r *Run) KeepInStep() { r.quantum = shortQuantum }
 
 // SubgroupSize returns how many invocations a subgroup has in this run.
 func (r *Run) SubgroupSize() int { return int(r.config.SubgroupSize) }
@@ -197,7 +204,7 @@ func (r *Run) advance(subgroup []invocation) (busy bool) {
 		r.Steps += int64(1 + len(inv.nest)/4)
 		if inv.state == running && r.Bytes <= maxBytes {
 			room := cap(inv.nest)
-			r.execute(inv, r.Steps+quantum)
+			r.execute(inv, r.Steps+r.quantum)
 			r.Bytes += int64(cap(inv.nest)-room) * r.moments.ItemSize()
 		}
 		busy, stuck = busy || inv.state == running, stuck || inv.state == halted

@@ -36,29 +36,50 @@ var (
 	errUnordered = errors.New("a barrier between them did not order them")
 )
 
-// learn searches a trial for races, and adds their routes.
-func (s *search) learn(t Trial) {
+// learn searches a trial for races, and adds their routes. It reports whether any is new.
+func (s *search) learn(t Trial) (news bool) {
 	for _, h := range s.hazards {
 		h.racing = false
 	}
-	found := t.Facts.Races().Races
+	for h, grown := range s.record(t, t.Facts.Races().Races) {
+		h.racing = true
+		if h.left == nil && !grown {
+			h.left = errUnordered
+		}
+		news = news || h.left == nil
+	}
+	return news
+}
+
+// learnInStep adds the routes between the nearest accesses.
+//
+// An ordinary run lets one invocation get far ahead, and remembers its last few accesses.
+// Where many barriers are missing, each trial would show only the last of them.
+func (s *search) learnInStep(t Trial) {
+	s.record(t, races.FindInStep(t.Facts.Inputs(), t.Facts.Pipeline()).Races)
+}
+
+// record adds the routes of some races of a trial, and says of the hazard of each whether it has grown.
+func (s *search) record(t Trial, found []races.Race) (grown map[*hazard]bool) {
+	grown = map[*hazard]bool{}
 	updates := findUpdates(t, found)
 	for _, race := range found {
 		pair := proof.PairOf(t.Origin(race.First.At), t.Origin(race.Second.At))
 		// A barrier that only a trial shows to be too weak is for the passes to strengthen.
 		weak := t.Facts != s.facts && race.Fault != races.NoBarrier && t.Origin(race.Barrier) != 0
-		if pair[0] == 0 || weak && s.byPair[pair] == nil {
+		if pair[0] == 0 || weak {
 			continue
 		}
 		h := s.hazardOf(pair, race.Variable)
-		h.racing = true
 		if updates[race.First.At] && updates[race.Second.At] && pair[0] != pair[1] {
 			h.left = errUpdate
 		}
-		if h.left == nil && !weak {
-			h.left = s.addRoutes(h, race, t)
+		grown[h] = false
+		if h.left == nil {
+			grown[h], h.left = s.addRoutes(h, race, t)
 		}
 	}
+	return grown
 }
 
 func (s *search) hazardOf(pair proof.Pair, variable string) *hazard {
@@ -69,35 +90,31 @@ func (s *search) hazardOf(pair proof.Pair, variable string) *hazard {
 	return s.byPair[pair]
 }
 
-// addRoutes returns why a race is beyond cure, if it is.
-func (s *search) addRoutes(h *hazard, race races.Race, t Trial) error {
+// addRoutes reports whether any of a race's is new, or else why it is beyond cure.
+func (s *search) addRoutes(h *hazard, race races.Race, t Trial) (news bool, left error) {
 	switch {
 	case len(race.Routes) == 0:
-		return errNoRoute
+		return false, errNoRoute
 	case race.Routes[0].AtOnce():
-		return errAtOnce
+		return false, errAtOnce
 	case race.First.Private || race.Second.Private:
-		return errPrivate
+		return false, errPrivate
 	}
 	anyBare := slices.ContainsFunc(race.Routes, func(r races.Route) bool { return r.Bare })
-	news := false
 	for _, r := range race.Routes {
 		if anyBare && !r.Bare { // Strengthening may do for that one.
 			continue
 		}
 		course, ok := t.originOf(r.Course)
 		if !ok {
-			return errNoRoute
+			return false, errNoRoute
 		}
 		if err := s.incurable(course, r.Needs); err != nil {
-			return err
+			return false, err
 		}
 		news = h.add(course, r.Needs) || news
 	}
-	if !news {
-		return errUnordered
-	}
-	return nil
+	return news, nil
 }
 
 func (s *search) incurable(course interp.Course, needs spirv.Semantics) error {

@@ -33,7 +33,7 @@ type Barrier struct {
 	Splits bool
 	// Orders holds the races that it is there for.
 	Orders []Race
-	// Capped is set if the search looked at only some of the points that would do.
+	// Capped is set if, for each of them, the search looked at only some of the points that would do.
 	Capped bool
 }
 
@@ -58,6 +58,15 @@ func (t Trial) added() (added []spirv.Index) {
 		}
 	}
 	return added
+}
+
+// behind returns the origin of the instruction that a new barrier stands ahead of.
+func (t Trial) behind(barrier spirv.Index) spirv.Index {
+	at := barrier + 1
+	for t.Origin(at) == 0 { // The function's end is not new.
+		at++
+	}
+	return t.Origin(at)
 }
 
 // Try inserts barriers, which are in module order, into the module as it first was.
@@ -117,7 +126,9 @@ func Find(f *facts.Cache, profile plan.Profile, try Try) Result {
 		}
 		runs++
 		accepted, tried = barriers, trial
-		s.learn(trial)
+		if s.learn(trial) {
+			s.learnInStep(trial)
+		}
 	}
 	return Result{accepted, s.left(errCapped)}
 }
@@ -127,10 +138,10 @@ func sameBarrier(a, b Barrier) bool { return a.Before == b.Before && a.Sync == b
 func (s *search) describe(chosen []*choice) []Barrier {
 	barriers := make([]Barrier, len(chosen))
 	for i, c := range chosen {
-		b := Barrier{Before: c.at, Sync: s.weakest(c.needs), Splits: c.safety == guarded}
+		b := Barrier{Before: c.at, Sync: s.weakest(c.needs), Splits: c.safety == guarded, Capped: true}
 		listed := map[*hazard]bool{}
 		for _, r := range c.serves {
-			b.Capped = b.Capped || r.capped
+			b.Capped = b.Capped && r.capped
 			if !listed[r.hazard] {
 				listed[r.hazard] = true
 				b.Orders = append(b.Orders, Race{last(r.From), last(r.To), r.hazard.variable})

@@ -43,7 +43,7 @@ func idleIn(t Trial) map[spirv.Index]bool {
 	}
 	idle := map[spirv.Index]bool{}
 	for _, at := range t.added() {
-		idle[t.Origin(at+1)] = len(separations.Pairs[at]) == 0
+		idle[t.behind(at)] = len(separations.Pairs[at]) == 0
 	}
 	return idle
 }

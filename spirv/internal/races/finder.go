@@ -35,6 +35,7 @@ const (
 type finder struct {
 	uniform.Input
 	diverges bool
+	inStep   bool
 	session  *proof.Session
 	budget   trial.Budget
 	result   Result
@@ -45,12 +46,28 @@ type finder struct {
 // Find examines each entry point of a module that is sound and has no recursion.
 // diverges says that a barrier may diverge, on which no proof can rest.
 func Find(in uniform.Input, pl *pipeline.Pipeline, diverges bool) *Result {
-	f := &finder{
+	return newFinder(in, pl, diverges).find(pl)
+}
+
+// FindInStep is [Find] with the invocations kept in step. That is slower, but
+// where there are too many races to keep, it shows those between the nearest accesses.
+func FindInStep(in uniform.Input, pl *pipeline.Pipeline) *Result {
+	f := newFinder(in, pl, false)
+	f.inStep = true
+	return f.find(pl)
+}
+
+func newFinder(in uniform.Input, pl *pipeline.Pipeline, diverges bool) *finder {
+	return &finder{
 		Input: in, diverges: diverges, session: proof.NewSession(in),
 		budget: trial.NewBudget(runsPerModule, cmp.Or(pl.Options.Steps, defaultSteps)),
 		races:  map[proof.Pair]int{}, noted: map[interp.Obstacle]bool{},
 		result: Result{Divergences: map[spirv.Index]trial.Split{}},
 	}
+}
+
+func (f *finder) find(pl *pipeline.Pipeline) *Result {
+	in := f.Input
 	for _, entry := range uniform.WorkgroupEntries(in.Program) {
 		switch {
 		case entry.Stage == grammar.ExecutionModelKernel:

@@ -73,6 +73,9 @@ func (s *search) seen(key proof.Pair) bool {
 }
 
 func (s *search) watch(run *interp.Run) (interp.Observer, func(*trial.Trial)) {
+	if s.inStep {
+		run.KeepInStep()
+	}
 	d := newDetector(run, s.classes)
 	return d, func(t *trial.Trial) {
 		seen := sight{used: s.Replay(run, t.Config), pairs: map[proof.Pair]bool{}, made: run.Made()}
