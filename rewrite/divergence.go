@@ -25,13 +25,11 @@ const maxAttendRounds = 3
 // fixDivergence has all invocations attend every barrier, or records why it cannot.
 func (w *work) fixDivergence() {
 	repaired, refusal := w.attend(w.draft)
-	if refusal == nil && repaired.rejoins {
-		refusal = w.newRace(repaired)
-	}
 	if refusal != nil {
 		w.unrepaired = append(w.unrepaired, *refusal)
 	} else if repaired.account != nil {
 		w.adopt(repaired.draft, repaired.account)
+		w.rejoins = repaired.rejoins
 	}
 }
 
@@ -98,18 +96,21 @@ const cannotRepair = "--fix-divergence cannot repair this: "
 // A GPU pairs whichever barriers its invocations wait at, and an author may have
 // relied on that. If none that skips a barrier ever comes to another, there is no
 // need to look: the repair then adds no access, and takes no ordering away.
-func (w *work) newRace(repaired attendance) *Refusal {
+func (w *work) newRace() *Refusal {
+	if !w.rejoins {
+		return nil
+	}
 	// Lesser findings take made-up inputs, or may be harmless.
-	certain := slices.DeleteFunc(repaired.races(), func(f validate.Finding) bool { return f.Severity < validate.SeverityError })
+	certain := slices.DeleteFunc(w.races(), func(f validate.Finding) bool { return f.Severity < validate.SeverityError })
 	if len(certain) == 0 {
 		return nil
 	}
-	had := w.racingPairs()
+	had := draftOf(w.original).racingPairs()
 	for _, race := range certain {
 		if had[pairOf(race)] {
 			continue
 		}
-		first := repaired.account[0]
+		first := w.repairs[0]
 		name := func(side int) string { return placeName(w.original.Locate(race.Witness.Offsets[side]), first.Location) }
 		const format = "with all invocations at the same barriers, %s would race with %s on %s"
 		reason := fmt.Sprintf(format, name(0), name(1), race.Witness.Variable)

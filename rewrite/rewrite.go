@@ -126,14 +126,13 @@ func Apply(a *barrier.Analysis, opts Options) (Result, error) {
 		return Result{}, err
 	}
 	w := newWork(a, opts)
-	if opts.FixDivergence {
-		w.fixDivergence()
-	}
-	if err := w.settle(); err != nil {
+	if err := w.run(); err != nil {
 		return Result{}, err
 	}
-	if opts.FixRaces && opts.InsertBarriers {
-		if err := w.insertBarriers(); err != nil {
+	if refusal := w.newRace(); refusal != nil {
+		w = newWork(a, opts)
+		w.opts.FixDivergence, w.unrepaired = false, []Refusal{*refusal}
+		if err := w.run(); err != nil {
 			return Result{}, err
 		}
 	}
@@ -152,11 +151,24 @@ type work struct {
 	opts     Options
 	last     *barrier.Plan // the round of passes that had nothing to do
 	reliedOn barrier.RunOptions
+	// rejoins is set once divergence is repaired in which an invocation that skipped one barrier may have come to another.
+	rejoins bool
 	insertion
 }
 
 func newWork(a *barrier.Analysis, opts Options) *work {
 	return &work{log: newLog(a), draft: draftOf(a), opts: opts}
+}
+
+// run repairs divergence first, since nothing can be proved of races or of needless barriers behind it.
+func (w *work) run() error {
+	if w.opts.FixDivergence {
+		w.fixDivergence()
+	}
+	if err := w.settle(); err != nil || !w.opts.FixRaces || !w.opts.InsertBarriers {
+		return err
+	}
+	return w.insertBarriers()
 }
 
 // settle runs the passes on operands until they change nothing. Their last round is also the check of the result.

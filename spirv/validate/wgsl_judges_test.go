@@ -1,6 +1,9 @@
+//go:build tint
+
 package validate_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,13 +22,10 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
 
-// TestWGSLAgreesWithTint needs naga and tint, so it runs only on request.
+// TestWGSLAgreesWithTint needs naga and tint, so it is built only with the tag tint.
 // SPIRV_TINT is "twins", "generated", or a pattern for the files of modules.
 func TestWGSLAgreesWithTint(t *testing.T) {
-	source := os.Getenv("SPIRV_TINT")
-	if source == "" {
-		t.Skip("SPIRV_TINT is not set")
-	}
+	source := cmp.Or(os.Getenv("SPIRV_TINT"), "twins")
 	j := &tintJudge{t: t, folder: t.TempDir(), counts: map[string]int{}}
 	switch source {
 	case "twins":

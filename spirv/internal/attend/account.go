@@ -82,7 +82,7 @@ func (l *layout) noteIdle(from, to place) {
 		return
 	}
 	inLoop := to < f.end && l.loopOf(l.order[to]) != cfg.NoConstruct
-	if inLoop || len(l.meetingsIn(to, f.end)) > 0 || len(l.p.Functions[f.id].Callers) > 0 {
+	if inLoop || len(l.meetingsIn(to, f.end)) > 0 || f.followed {
 		l.Rejoins = true
 	}
 	until := "the workgroup comes to where it was going"

@@ -16,7 +16,9 @@ type function struct {
 	first, end place
 	regions    []*region
 	// flagged is set if idle invocations may call it. All of it is then one region.
-	flagged    bool
+	flagged bool
+	// followed is set if a barrier may come after it has returned.
+	followed   bool
 	callers    []*callSite // those that can run
 	parameters []*value
 	plainCalls []*callSite // of flagged functions, from outside the regions
@@ -67,6 +69,7 @@ func (p *planner) findRegions() {
 		for _, r := range f.regions {
 			p.admit(f, r)
 		}
+		p.markFollowed(f)
 	}
 	for id := range program.FuncID(len(p.p.Functions)) {
 		if f := p.byFunc[id]; f != nil && (f.regions != nil || f.plainCalls != nil) {
@@ -83,6 +86,16 @@ func (p *planner) admit(f *function, r *region) {
 	for _, m := range p.meetingsOf(r) {
 		if m.callee != program.NoFunc {
 			p.byFunc[m.callee].flagged = true
+		}
+	}
+}
+
+func (p *planner) markFollowed(caller *function) {
+	meetings := p.meetingsIn(caller.first, caller.end)
+	for i, m := range meetings {
+		inLoop := p.loopOf(p.g.BlockOf(p.p.Inst(m.at))) != cfg.NoConstruct
+		if m.callee != program.NoFunc && (caller.followed || inLoop || i < len(meetings)-1) {
+			p.byFunc[m.callee].followed = true
 		}
 	}
 }
