@@ -17,7 +17,7 @@ tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/spirv-barrier
 
 # Go's ./... leaves out what is under testdata.
 # shellcheck disable=SC2034 # the scripts that source this file use it
-packages=(./... ./fixtures/testdata/{driver,judge,programs,racers,shapes})
+packages=(./... ./fixtures/testdata/{driver,judge,programs,racers,shapes,skippers})
 
 say() { printf '%s\n' "$*" >&2; }
 
