@@ -111,6 +111,9 @@ func (o outcome) holds(t *testing.T, term string) bool {
 	case "barriers":
 		after := runJSON(t, "list", o.written).Barriers
 		return len(after) == 1 && fmt.Sprintf("%d/%d/%d", after[0].Execution, after[0].Memory, after[0].Semantics) == value
+	case "then-clean":
+		module, err := os.ReadFile(o.written)
+		return err == nil && judge.Validate(t, module, "vulkan1.3") == nil && runJSON(t, "check", o.written).holds(t, "clean")
 	case "unchanged":
 		return slices.Equal(runJSON(t, "list", o.written).Barriers, o.Barriers)
 	}
