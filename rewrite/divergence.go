@@ -86,7 +86,11 @@ func (w *work) repairAt(d draft, at, attended spirv.Inst, message string) Change
 
 func (w *work) unrepairable(d draft, at spirv.Inst, reason string) *Refusal {
 	where := w.note(d, at, "").Location
-	return &Refusal{Location: where, Sync: w.syncAt(where.Offset), Rule: "barrier-divergent", Reason: cannotRepair + reason}
+	return divergenceRefusal(where, w.syncAt(where.Offset), reason)
+}
+
+func divergenceRefusal(at barrier.Location, s barrier.Sync, reason string) *Refusal {
+	return &Refusal{at, s, "barrier-divergent", cannotRepair + reason}
 }
 
 const cannotRepair = "--fix-divergence cannot repair this: "
@@ -101,7 +105,8 @@ func (w *work) newRace() *Refusal {
 		return nil
 	}
 	// Lesser findings take made-up inputs, or may be harmless.
-	certain := slices.DeleteFunc(w.races(), func(f validate.Finding) bool { return f.Severity < validate.SeverityError })
+	isLesser := func(f validate.Finding) bool { return f.Severity < validate.SeverityError }
+	certain := slices.DeleteFunc(w.races(), isLesser)
 	if len(certain) == 0 {
 		return nil
 	}
@@ -114,7 +119,7 @@ func (w *work) newRace() *Refusal {
 		name := func(side int) string { return placeName(w.original.Locate(race.Witness.Offsets[side]), first.Location) }
 		const format = "with all invocations at the same barriers, %s would race with %s on %s"
 		reason := fmt.Sprintf(format, name(0), name(1), race.Witness.Variable)
-		return &Refusal{Location: first.Location, Sync: first.Before, Rule: "barrier-divergent", Reason: cannotRepair + reason}
+		return divergenceRefusal(first.Location, first.Before, reason)
 	}
 	return nil
 }

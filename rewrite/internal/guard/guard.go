@@ -23,6 +23,7 @@ type Builder struct {
 	module *spirv.Module
 	// voteBarrier is one that orders shared memory.
 	voteBarrier barrier.Sync
+	ballot      spirv.ID // the word of shared memory for votes
 	err         error
 
 	annotations

@@ -114,7 +114,7 @@ func (r *run) addHeader(blocks []edit.Block) {
 
 func doesWork(block edit.Block) bool {
 	for in := range block.All() {
-		if !in.Is(grammar.OpLabel, grammar.OpBranch, grammar.OpLine, grammar.OpNoLine) && !in.Source().NonSemantic() {
+		if !in.Is(grammar.OpLabel, grammar.OpBranch) && !isMarker(in) {
 			return true
 		}
 	}

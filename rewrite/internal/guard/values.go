@@ -68,7 +68,8 @@ func (b *Builder) findPhis() {
 	}
 }
 
-// demotePhis is for a block whose predecessors change. Each of the old ones is yet to be mended, and then stores its value.
+// demotePhis is for a block whose predecessors change.
+// Each of the old ones is yet to be mended, and then stores its value.
 func (b *Builder) demotePhis(label spirv.ID) {
 	for _, phi := range b.phis[label] {
 		s := b.newSlot(phi.Type())
@@ -161,12 +162,16 @@ func (b *Builder) behind(def edit.Inst) edit.Place {
 		return def.After()
 	}
 	last := def
-	for in := def.Next(); in.Is(grammar.OpPhi, grammar.OpLine, grammar.OpNoLine) || in.Source().NonSemantic(); in = in.Next() {
+	for in := def.Next(); in.Is(grammar.OpPhi) || isMarker(in); in = in.Next() {
 		if in.Is(grammar.OpPhi) {
 			last = in
 		}
 	}
 	return last.After()
+}
+
+func isMarker(in edit.Inst) bool {
+	return in.Is(grammar.OpLine, grammar.OpNoLine) || in.Source().NonSemantic()
 }
 
 // maxDepth bounds a chain of pointers or images that is computed again.

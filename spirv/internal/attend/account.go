@@ -115,7 +115,8 @@ func (l *layout) report() Report {
 	if len(meetings) > 1 {
 		what += fmt.Sprintf(", and %d more", len(meetings)-1)
 	}
-	r := Report{Remark: Remark{at, "all invocations now " + what}, Barrier: l.p.Inst(l.chief.barrier), Notes: l.account.notes}
+	r := Report{Remark: Remark{at, "all invocations now " + what}, Barrier: l.p.Inst(l.chief.barrier)}
+	r.Notes = l.account.notes
 	if l.account.unsaid > 0 {
 		r.Notes = append(r.Notes, Remark{at, fmt.Sprintf("and %d more such changes", l.account.unsaid)})
 	}
@@ -159,7 +160,8 @@ func (l *layout) guardedLines(meetings []meeting) string {
 	return "lines " + strings.Join(ranges, ", ")
 }
 
-// rangesOf joins the lines that are set, across short gaps such as braces and comments, but not across one that is clear.
+// rangesOf joins the lines that are set, across short gaps such as braces and comments.
+// It never joins across a line that is clear.
 func rangesOf(lines map[int]bool) (ranges []string) {
 	const maxGap = 3
 	first, last := 0, 0

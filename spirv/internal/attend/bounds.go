@@ -139,7 +139,8 @@ func (p *planner) isBuiltInCount(in spirv.Inst) bool {
 
 // isWorkgroupSize reports whether a constant is the size along one axis, which no specialization may make 0.
 func (p *planner) isWorkgroupSize(in spirv.Inst) bool {
-	if o := view.OperationOf(in); o.Op == grammar.OpCompositeExtract && o.Operand(0).Op() == grammar.OpSpecConstantComposite {
+	o := view.OperationOf(in)
+	if o.Op == grammar.OpCompositeExtract && o.Operand(0).Op() == grammar.OpSpecConstantComposite {
 		in = o.Operand(0).Def(2 + int(o.Literals(1)[0]))
 	}
 	if sizes := p.p.SizeConstants(); len(sizes) == 1 {
@@ -166,6 +167,8 @@ func (s *search) mayUnderflow(def spirv.Inst) bool {
 	return slices.ContainsFunc(s.sources(def), s.underflows)
 }
 
+var arithmetic = []grammar.Class{grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassConversion}
+
 func (s *search) underflows(in spirv.Inst) bool {
 	o := view.OperationOf(in)
 	switch {
@@ -182,7 +185,7 @@ func (s *search) underflows(in spirv.Inst) bool {
 		return s.anyUnderflows(in, 2, 2)
 	case o.Op == grammar.OpSelect:
 		return s.anyUnderflows(in, 3, 1)
-	case o.Op.Class() != grammar.ClassArithmetic && o.Op.Class() != grammar.ClassBit && o.Op.Class() != grammar.ClassConversion:
+	case !slices.Contains(arithmetic, o.Op.Class()):
 		number, _ := signed(in)
 		return number < 0
 	}

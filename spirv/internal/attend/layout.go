@@ -1,6 +1,8 @@
 package attend
 
 import (
+	"slices"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
@@ -121,16 +123,17 @@ func (l *layout) plainBlock(at, end, after place) place {
 		next = after
 	}
 	succs := l.g.Succs(l.order[at])
+	breaks := func(to cfg.BlockID) bool { return l.mayBreak(at, l.places[to]) }
 	switch condition := l.commonCondition(at); {
 	case len(succs) == 0:
 		l.end(at, true)
 	case len(succs) == 1:
 		l.allGo(at, l.places[succs[0]], next)
-	case condition != nil && l.isTwoWay(at) && (l.mayBreak(at, l.places[succs[0]]) || l.mayBreak(at, l.places[succs[1]])):
+	case condition != nil && l.isTwoWay(at) && slices.ContainsFunc(succs, breaks):
 		l.keptBranch(at, func(to place) { l.allGo(at, to, next) })
 	default:
 		if condition == nil && l.partsInFact[l.block(at).Last] && l.sidesThatMeet(l.r.function, at) > 1 {
-			l.refuseAt(at, "more than one side of the branch%s has a barrier, and nothing tells which of them are meant to pair up")
+			l.refuseAt(at, "more than one side of the branch%s has a barrier, and nothing tells which are to pair up")
 		}
 		for _, to := range succs {
 			l.someGo(at, l.places[to], next)

@@ -73,5 +73,6 @@ func (p *planner) unwritten(r *region, guarded []span) (warnings []Remark) {
 func (p *planner) isFilledBefore(r *region, variable spirv.ID) bool {
 	store := p.shared.filled[variable]
 	at := p.placeOf(store)
-	return view.Variable(p.p.Def(variable)).Initializer().Exists() || r.function.first <= at && at <= r.first && !p.within(r, store)
+	isAhead := r.function.first <= at && at <= r.first && !p.within(r, store)
+	return isAhead || view.Variable(p.p.Def(variable)).Initializer().Exists()
 }
