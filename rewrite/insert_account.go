@@ -122,7 +122,7 @@ func (i insertion) explainLeft(findings []validate.Finding) {
 		}
 		reason, known := i.left[pairOf(*f)]
 		if !known {
-			reason = fmt.Sprintf("it came to light only after the last of %d searches", maxInsertions)
+			reason = "the search reached its limits before it came to this race"
 		}
 		f.Notes = append(f.Notes, validate.Note{Location: f.Location, Message: "no barrier is inserted: " + reason})
 	}

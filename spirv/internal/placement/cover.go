@@ -80,21 +80,20 @@ func (s *search) cover() []*choice {
 // demands returns the routes of the races that points can still be found for.
 func (s *search) demands() (demands []*demand) {
 	s.findCuts()
-	choices := map[*point]*choice{}
+	choices := make([]choice, len(s.foundBy))
 	for _, h := range s.hazards {
 		if h.left = cmp.Or(h.left, h.blocked()); h.left != nil {
 			continue
 		}
 		for _, r := range h.routes {
 			d := &demand{route: r, best: slices.MinFunc(r.cuts, cost), end: s.position(r.To[0])}
+			d.options = make([]*choice, 0, len(r.cuts))
 			for _, p := range r.cuts {
 				if p.safety == barred {
 					continue
 				}
-				if choices[p] == nil {
-					choices[p] = &choice{point: p}
-				}
-				c := choices[p]
+				c := &choices[p.id]
+				c.point = p
 				c.cuts = append(c.cuts, d)
 				c.gain++
 				d.options = append(d.options, c)
@@ -116,13 +115,13 @@ func (s *search) findCuts() {
 		}
 	}
 	var points []*point
-	listed := map[*point]bool{}
+	listed := map[pointID]bool{}
 	for _, r := range fresh {
 		r.walked = true
 		r.cuts, r.capped = s.cutsOf(r.Course, s.allowance(len(fresh)))
 		for _, p := range r.cuts {
-			if p.safety == unjudged && !listed[p] {
-				listed[p] = true
+			if p.safety == unjudged && !listed[p.id] {
+				listed[p.id] = true
 				points = append(points, p)
 			}
 		}

@@ -63,7 +63,7 @@ func (s *search) learnInStep(t Trial) {
 func (s *search) record(t Trial, found []races.Race) (grown map[*hazard]bool) {
 	grown = map[*hazard]bool{}
 	updates := findUpdates(t, found)
-	for _, race := range found {
+	for _, race := range nearest(found) {
 		pair := proof.PairOf(t.Origin(race.First.At), t.Origin(race.Second.At))
 		// A barrier that only a trial shows to be too weak is for the passes to strengthen.
 		weak := t.Facts != s.facts && race.Fault != races.NoBarrier && t.Origin(race.Barrier) != 0
@@ -82,6 +82,27 @@ func (s *search) record(t Trial, found []races.Race) (grown map[*hazard]bool) {
 	return grown
 }
 
+// Beyond a flood of races, each access keeps only so many.
+const flood, racesPerAccess = 4096, 3
+
+// nearest returns some races, less the distant ones if they are a flood. A barrier
+// between near accesses tends to order those too, and the next trial shows any that it does not.
+func nearest(found []races.Race) (kept []*races.Race) {
+	for i := range found {
+		kept = append(kept, &found[i])
+	}
+	if len(kept) <= flood {
+		return kept
+	}
+	distance := func(r *races.Race) spirv.Index { return max(r.First.At-r.Second.At, r.Second.At-r.First.At) }
+	slices.SortStableFunc(kept, func(a, b *races.Race) int { return cmp.Compare(distance(a), distance(b)) })
+	counts := map[spirv.Index]int{}
+	return slices.DeleteFunc(kept, func(r *races.Race) bool {
+		counts[r.Second.At]++
+		return counts[r.Second.At] > racesPerAccess
+	})
+}
+
 func (s *search) hazardOf(pair proof.Pair, variable string) *hazard {
 	if s.byPair[pair] == nil {
 		s.byPair[pair] = &hazard{pair: pair, variable: variable}
@@ -91,7 +112,7 @@ func (s *search) hazardOf(pair proof.Pair, variable string) *hazard {
 }
 
 // addRoutes reports whether any of a race's is new, or else why it is beyond cure.
-func (s *search) addRoutes(h *hazard, race races.Race, t Trial) (news bool, left error) {
+func (s *search) addRoutes(h *hazard, race *races.Race, t Trial) (news bool, left error) {
 	switch {
 	case len(race.Routes) == 0:
 		return false, errNoRoute

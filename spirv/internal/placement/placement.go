@@ -14,7 +14,7 @@
 package placement
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -87,7 +87,7 @@ const (
 	maxSuspects = 8
 )
 
-var errCapped = fmt.Errorf("the search stopped at its limit of %d trials", maxRuns+maxFailures)
+var errCapped = errors.New("the search used up its trials")
 
 // search is the state of [Find].
 type search struct {

@@ -12,9 +12,13 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/source"
 )
 
+// pointID numbers the points in the order of their making.
+type pointID int32
+
 // point is where a barrier can stand. One stands for all the places between
 // two accesses or calls of a block, since a barrier does the same at each.
 type point struct {
+	id    pointID
 	at    spirv.Index // the instruction behind it
 	block cfg.BlockID
 	depth
@@ -49,6 +53,7 @@ type layout struct {
 	constructDepth []depth
 	functionDepth  []depth
 	points         map[cfg.BlockID][]*point
+	foundBy        []*walk // by point: the last to find it
 }
 
 func newLayout(f *facts.Cache) *layout {
@@ -120,14 +125,19 @@ func (l *layout) pointsOf(id cfg.BlockID) []*point {
 		}
 		// What would stand ahead of a barrier can stand behind it, where no later pass takes its landmark away.
 		if len(gap) > 0 && !isBarrier(in) {
-			fenced := l.program.Inst(previous).Op() == grammar.OpMemoryBarrier
-			place := l.lineStart(gap, previous)
-			points = append(points, &point{at: place, block: id, depth: l.depthOf(id), fenced: fenced})
+			points = append(points, l.newPoint(id, gap, previous))
 		}
 		gap, previous = gap[:0], at
 	}
 	l.points[id] = points
 	return points
+}
+
+func (l *layout) newPoint(block cfg.BlockID, gap []spirv.Index, previous spirv.Index) *point {
+	p := &point{id: pointID(len(l.foundBy)), at: l.lineStart(gap, previous), block: block, depth: l.depthOf(block)}
+	p.fenced = l.program.Inst(previous).Op() == grammar.OpMemoryBarrier
+	l.foundBy = append(l.foundBy, nil)
+	return p
 }
 
 // body returns the first and the last instruction of a block that another may be put ahead of.

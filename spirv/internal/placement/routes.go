@@ -37,9 +37,9 @@ func (l *layout) position(at spirv.Index) position { return l.positionIn(l.block
 
 // The steps that the walks of one round share. Real shaders take a few thousand.
 const (
-	stepsFloor          = 1 << 19
+	stepsFloor          = 1 << 18
 	stepsPerInstruction = 8
-	minSteps            = 32
+	minSteps            = 16
 )
 
 // allowance returns the steps of each walk, so that so many routes cost no more than the module's size allows.
@@ -52,7 +52,6 @@ type walk struct {
 	*layout
 	allowance int
 	cuts      []*point
-	seen      map[*point]bool
 	capped    bool
 }
 
@@ -63,7 +62,7 @@ type walk struct {
 // and comes before the second, was passed by the first invocation after it.
 // Either way the other invocation passes it too, on its own side of its access.
 func (l *layout) cutsOf(c interp.Course, allowance int) (cuts []*point, capped bool) {
-	w := &walk{layout: l, allowance: allowance, seen: map[*point]bool{}}
+	w := &walk{layout: l, allowance: allowance}
 	for _, at := range slices.Backward(c.To[1:]) {
 		w.backFrom(at, functionStart)
 	}
@@ -140,8 +139,8 @@ func (w *walk) spend(steps *int) bool {
 }
 
 func (w *walk) add(p *point) {
-	if !w.seen[p] {
-		w.seen[p] = true
+	if w.foundBy[p.id] != w {
+		w.foundBy[p.id] = w
 		w.cuts = append(w.cuts, p)
 	}
 }
