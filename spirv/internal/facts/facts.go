@@ -201,7 +201,7 @@ func (c *Cache) Uniformity() *divergence.Proof {
 	return c.proof
 }
 
-// Prove asks the same of any other instructions, and keeps nothing.
+// Prove asks the same of other barriers, fences or labels, and keeps nothing. Values say nothing of other instructions.
 func (c *Cache) Prove(sites []spirv.Index) *divergence.Proof {
 	proof := divergence.Prove(c.Inputs(), c.Pipeline(), sites)
 	c.relied = c.relied || proof.ByValues || proof.ClearedByGraph() && c.Pipeline().Narrows()
