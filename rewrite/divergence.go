@@ -10,7 +10,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
-// attendance is a draft in which all invocations are proved to attend every barrier.
+// attendance is a draft in which all invocations are proved to attend every barrier that was divergent or uniform.
 type attendance struct {
 	draft
 	account []Change
@@ -37,15 +37,20 @@ func (w *work) fixDivergence() {
 // the result. spirv/internal/attend says why that is sound. The account is nil if there are none.
 func (w *work) attend(d draft) (attendance, *Refusal) {
 	a := attendance{draft: d}
+	plan := d.analysis.Attendance(w.opts.Profile, nil)
+	spared := map[spirv.Inst]bool{}
+	for _, in := range plan.Spared {
+		spared[d.revision.Origin(in)] = d.revision.Origin(in).Exists()
+	}
+	mustBeProved := func(in spirv.Inst) bool { return !spared[a.revision.Origin(in)] }
 	for round := 0; ; round++ {
-		plan := a.analysis.Attendance(w.opts.Profile)
 		switch {
 		case plan.Refusal != nil:
 			return a, w.unrepairable(a.draft, plan.Refusal.Barrier, plan.Refusal.Reason)
-		case plan.Reports == nil && (round == 0 || !plan.Unproven.Exists()):
+		case plan.Reports == nil:
 			return a, nil
-		case plan.Reports == nil || round == maxAttendRounds:
-			return a, w.unrepairable(a.draft, plan.Unproven, "even with guards, not all invocations would be proved to reach it")
+		case round == maxAttendRounds:
+			return a, w.unrepairable(a.draft, plan.Accused, "even with guards, not all invocations are proved to reach it")
 		}
 		editor := a.revision.Edit()
 		voteBarrier := a.analysis.Strengthened(barrier.Sync{}, spirv.AcquireRelease|spirv.WorkgroupMemory, w.opts.Profile)
@@ -56,7 +61,7 @@ func (w *work) attend(d draft) (attendance, *Refusal) {
 			next, err = a.finish(editor)
 		}
 		if err != nil {
-			return a, w.unrepairable(a.draft, plan.Unproven, err.Error())
+			return a, w.unrepairable(a.draft, plan.Accused, err.Error())
 		}
 		for _, report := range plan.Reports {
 			change := w.repairAt(a.draft, report.At, report.Barrier, report.Message)
@@ -69,6 +74,7 @@ func (w *work) attend(d draft) (attendance, *Refusal) {
 			a.account = append(a.account, change)
 		}
 		a.draft, a.rejoins, a.votes = next, a.rejoins || plan.Rejoins, a.votes+plan.Votes
+		plan = a.analysis.Attendance(w.opts.Profile, mustBeProved)
 	}
 }
 

@@ -91,6 +91,13 @@ func TestInvocationsTakeTheirOwnSteps(t *testing.T) {
 			void walk(uint trips, inout uint x) { for (uint i = 0u; i < trips; i++) { barrier(); x = x * 3u + i; } }
 			--- uint x = t; walk(2u, x); if (t % 2u == 0u) { walk(n, x); } STEP(x);`},
 		"a bound that varies": {votes: 1, body: `for (uint i = t; i < 100u; i += 64u) { barrier(); STEP(i); } STEP(1);`},
+		"a limit that an input gives": {votes: 1, body: `
+			for (uint i = 0u; i < n * 0x55555555u; i++) { if (i == t % 8u) break; barrier(); STEP(i); }`},
+		"a step that callers do not agree on": {votes: 1, body: `
+			void walk(int step) { for (int i = 8; i > 0; i -= step) { barrier(); STEP(i); } }
+			--- LEAVE walk(1); walk(int(n) * (1 - int(gl_WorkGroupID.x)));`},
+		"a break from a case ahead of others": {body: `
+			switch (n) { case 3u: if (n > 1u) { if (t >= n) break; barrier(); } STEP(1); break; case 1u: STEP(2); }`},
 		"a limit that is not meant to be reached": {votes: 1, body: `
 			for (uint i = 0u; i < 0x7fffffffu; i++) { if (i == t % 8u) break; barrier(); STEP(i); }`},
 		"a struct with a buffer's layout": {body: `
@@ -108,21 +115,32 @@ func TestInvocationsTakeTheirOwnSteps(t *testing.T) {
 
 // Each pair differs in whether the loop is sure to end soon when every invocation has returned.
 func TestOnlyALoopThatCountsGoesWithoutAVote(t *testing.T) {
+	const prelude = `layout(binding = 5) readonly buffer Limits { uint limits[4]; };
+		uint plusOne(uint x) { return x + 1u; }
+		uint lessOne(uint x) { return x - 1u; }
+		--- uint ahead = plusOne(n), behind = lessOne(n), set = 0u, maybe;
+		if (n > 1u) { set = n; maybe = n; }
+		`
 	for _, pair := range [][2]string{
 		{"uint i = 0u; i < n; i += 2u", "uint i = 0u; i < 8u; i += n"},
-		{"uint i = 0u; i < n; i++", "uint i = 0u; i != n; i++"},
+		{"uint i = 0u; i != 8u; i++", "uint i = 0u; i != n; i++"},
+		{"uint i = 0u; i < 1000u; i++", "uint i = 0u; i < 100000u; i++"},
+		{"uint i = 0u; i < (ahead + 3u) / 4u; i++", "uint i = 0u; i < behind / 4u + 1u; i++"},
+		{"uint i = 0u; i < (n & ~3u); i++", "uint i = 0u; i < ((n - 1u) & ~3u); i++"},
 		{"int i = 0; i < int(n) - 1; i++", "uint i = 0u; i < n - 1u; i++"},
 		{"uint i = 0u; i < (n + 64u - 1u) / 64u; i++", "uint i = 0u; i < 64u / n; i++"},
 		{"uint i = n; i > 0u; i--", "uint i = n + 1u; i > 0u; i -= 2u"},
 		{"uint i = 32u; i >= 1u; i >>= 1", "uint i = 32u; i >= n; i >>= 1"},
 		{"uint i = 1u; i < 32u; i *= 2u", "uint i = n; i < 32u; i *= 2u"},
-		{"uint i = 0u; i < source[2] % 4u; i++", "uint i = 0u; i < source[gl_WorkGroupID.x] % 4u; i++"},
-		{"uint i = 0u; i < source[2] % 4u; i++", "uint i = 0u; i < flag % 4u; i++"},
+		{"uint i = 0u; i < limits[2]; i++", "uint i = 0u; i < limits[gl_WorkGroupID.x]; i++"},
+		{"uint i = 0u; i < limits[1]; i++", "uint i = 0u; i < source[1]; i++"},
+		{"uint i = 0u; i < limits[0]; i++", "uint i = 0u; i < flag; i++"},
+		{"uint i = 0u; i < set; i++", "uint i = 0u; i < maybe; i++"},
 	} {
 		for votes, header := range pair {
 			t.Run(header, func(t *testing.T) {
 				t.Parallel()
-				module := traced(t, "LEAVE for ("+header+") { barrier(); STEP(i); }")
+				module := traced(t, prelude+"LEAVE for ("+header+") { barrier(); STEP(i); }")
 				if added := waits(t, repair(t, module, attending).Module.Encode()) - 1; added != votes*voteBarriers {
 					t.Errorf("%d barriers more; want those of %d votes", added, votes)
 				}
@@ -203,6 +221,8 @@ func TestUnwrittenSlotsAreWarnedOf(t *testing.T) {
 	for body, warned := range map[string]bool{
 		"LEAVE a[t] = t; barrier(); STEP(a[63u - t]);":                                              true,
 		"void put() { a[t] = t; } --- LEAVE put(); barrier(); STEP(a[63u - t]);":                    true,
+		"if (t == 0u) a[n] = 0u; LEAVE a[t] = t; barrier(); STEP(a[63u - t]);":                      true,
+		"void put() { a[t] = 0u; } --- put(); LEAVE a[t] = t; barrier(); STEP(a[63u - t]);":         false,
 		"a[t] = 0u; LEAVE a[t] = t; barrier(); STEP(a[63u - t]);":                                   false,
 		"LEAVE if (t == 0u) { count = n; } barrier(); STEP(count);":                                 false,
 		"if (t < 8u) { STEP(1); barrier(); } a[t] = t; barrier(); STEP(a[63u - t]);":                false,
@@ -222,6 +242,14 @@ func TestShapesOfOtherCompilers(t *testing.T) {
 			t.Parallel()
 			wantSameSteps(t, judge.Fixture(t, "repairs/"+name+".spvasm"), votes)
 		})
+	}
+}
+
+// The driver takes only the repaired module.
+func TestArmsThatJoinAheadOfTheirMerge(t *testing.T) {
+	after := repair(t, judge.Fixture(t, "repairs/dead_join.spvasm"), attending).Module.Encode()
+	if got := onDriver(t, after)[0]; got[5] != 5 || got[6] == 5 {
+		t.Errorf("got %v; want 5 from the first six invocations alone", got[:8])
 	}
 }
 
@@ -247,6 +275,18 @@ func TestValuesThatNoVariableHolds(t *testing.T) {
 		if strings.Count(text, " NonUniform\n") <= strings.Count(before, " NonUniform\n") {
 			t.Error("what is computed again has lost NonUniform")
 		}
+	}
+}
+
+func TestUnprovenBarriersAreLeftAsTheyAre(t *testing.T) {
+	const unproven = "if (flag == 1u) { barrier(); STEP(1); } else { barrier(); STEP(2); } "
+	result := apply(t, traced(t, unproven+"LEAVE barrier();"), attending)
+	var rules []validate.RuleID
+	for _, f := range result.Check() {
+		rules = append(rules, f.Rule)
+	}
+	if result.Changed != 1 || !slices.Equal(rules, []validate.RuleID{"barrier-unproven", "barrier-unproven"}) {
+		t.Errorf("%d changes leave %v", result.Changed, rules)
 	}
 }
 

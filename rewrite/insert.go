@@ -108,6 +108,6 @@ const unreached = "no point between them is proved to be reached by all invocati
 
 // allAttend reports whether splitting would leave the draft's own barriers as they are.
 func (w *work) allAttend() bool {
-	plan := w.analysis.Attendance(w.opts.Profile)
+	plan := w.analysis.Attendance(w.opts.Profile, nil)
 	return plan.Refusal == nil && plan.Reports == nil
 }

@@ -27,7 +27,6 @@ type account struct {
 	notes   []Remark
 	unsaid  int
 	guarded []span
-	kept    []spirv.Inst // branches
 }
 
 // span is the instructions from first up to end.
@@ -124,7 +123,7 @@ func (l *layout) report() Report {
 		r.Notes = append(r.Notes, Remark{at, l.p.FuncName(f.id) + " now takes a flag that says whether its caller is idle"})
 	}
 	r.Notes = append(r.Notes, Remark{at, "idle invocations skip " + l.guardedLines(meetings)})
-	r.Warnings = l.unwritten(l.r, l.account.guarded)
+	r.Warnings = l.unwritten(l.account.guarded)
 	return r
 }
 
@@ -141,8 +140,10 @@ func (l *layout) guardedLines(meetings []meeting) string {
 			}
 		}
 	}
-	for _, branch := range l.account.kept {
-		guarded[l.line(branch.Index())] = false
+	for _, in := range l.r.shared {
+		if in.Exists() {
+			guarded[l.line(in.Index())] = false
+		}
 	}
 	for _, m := range meetings {
 		guarded[l.line(m.at)] = false

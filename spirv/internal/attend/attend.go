@@ -37,8 +37,9 @@ type Plan struct {
 	Refusal *Refusal
 	// Reports has one for each region. There are none if nothing needs repair.
 	Reports []Report
-	// Unproven is an instruction at which the workgroup is not proved to meet, if there is one.
-	Unproven spirv.Inst
+	// Accused is the first instruction that needs repair, and Spared those that are left as they are, unproven.
+	Accused spirv.Inst
+	Spared  []spirv.Inst
 	// Rejoins is set if an invocation that skipped one barrier may have come to
 	// another. A GPU pairs those two, and the author may have relied on that.
 	Rejoins bool
@@ -84,34 +85,31 @@ type planner struct {
 	shared sharedUse
 }
 
-// New plans the repair of a module. It leaves one alone unless some barrier is
-// divergent, and then takes on those that are only unproven too, so that all of
-// the result can be proved.
+// New plans the repair of a module's divergent barriers. It spares those that
+// are only unproven, unless must is not nil and says that they are to be proved.
 //
 // forWGSL adds the barriers that WGSL's rules reject and, if that can be done
 // as well, those that they reject only after naga's translation.
-func New(c *facts.Cache, forWGSL bool) *Plan {
+func New(c *facts.Cache, forWGSL bool, must func(spirv.Inst) bool) *Plan {
 	if c.Analyzable() != nil {
 		return &Plan{}
 	}
 	if !forWGSL {
-		return planUnder(c, inFact)
+		return planUnder(c, inFact, must)
 	}
-	if plan := planUnder(c, afterNaga); plan.Refusal == nil {
+	if plan := planUnder(c, afterNaga, must); plan.Refusal == nil {
 		return plan
 	}
-	return planUnder(c, inWGSL)
+	return planUnder(c, inWGSL, must)
 }
 
-func planUnder(c *facts.Cache, by rules) *Plan {
+func planUnder(c *facts.Cache, by rules, must func(spirv.Inst) bool) *Plan {
 	p := &planner{Plan: &Plan{}, rules: by, facts: c, p: c.Program(), g: c.Graph(), in: c.Uniformity().Input()}
-	accused, certain := p.accuse()
-	if accused != nil {
-		p.Unproven = p.p.Inst(accused[0])
-	}
-	if !certain {
+	accused := p.accuse(must)
+	if accused == nil {
 		return p.Plan
 	}
+	p.Accused = p.p.Inst(accused[0])
 	p.byFunc, p.common = map[program.FuncID]*function{}, newCommon()
 	for _, step := range []func(){func() { p.surveyModule(accused) }, p.findRegions, p.findCommonConditions, p.layOut} {
 		if p.Refusal == nil {
@@ -124,18 +122,21 @@ func planUnder(c *facts.Cache, by rules) *Plan {
 	return p.Plan
 }
 
-// accuse lists the instructions at which the workgroup has to meet and is not
-// proved to. certain says whether any of them is worse than unproven.
-func (p *planner) accuse() (sites []spirv.Index, certain bool) {
+// accuse lists the instructions to repair, of those at which the workgroup has to meet.
+func (p *planner) accuse(must func(spirv.Inst) bool) (accused []spirv.Index) {
 	proof := p.facts.Uniformity()
 	for i, at := range proof.Sites {
-		rejected := p.isRejected(at)
-		if rejected || proof.Verdicts[i] != uniform.Uniform {
-			sites = append(sites, at)
-			certain = certain || rejected || p.facts.Divergence().VerdictOfSite(i) == uniform.Divergent
+		switch in := p.p.Inst(at); {
+		case p.isRejected(at):
+			accused = append(accused, at)
+		case proof.Verdicts[i] == uniform.Uniform:
+		case must != nil && must(in), p.facts.Divergence().VerdictOfSite(i) == uniform.Divergent:
+			accused = append(accused, at)
+		default:
+			p.Spared = append(p.Spared, in)
 		}
 	}
-	return sites, certain
+	return accused
 }
 
 func (p *planner) isRejected(at spirv.Index) bool {

@@ -1,6 +1,7 @@
 package attend
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -19,12 +20,19 @@ import (
 type search struct {
 	*planner
 	steps int
+	// open holds the phis of variables that it is within, and judged the instructions that it has looked at for underflow.
+	open   map[ssa.VersionID]bool
+	judged map[spirv.Inst]bool
 }
 
-const searchSteps = 64
+const searchSteps = 128
 
-// sources returns the instructions whose result a value may be, looking through
-// copies, variables and parameters. The zero Inst stands for any that is not found.
+func (p *planner) search() *search {
+	return &search{p, searchSteps, map[ssa.VersionID]bool{}, map[spirv.Inst]bool{}}
+}
+
+// sources returns the instructions whose result a value may be, or be a part of, looking through
+// copies, variables, parameters and calls. The zero Inst stands for any that is not found.
 func (s *search) sources(def spirv.Inst) []spirv.Inst {
 	if s.steps--; s.steps < 0 {
 		return []spirv.Inst{{}}
@@ -34,6 +42,8 @@ func (s *search) sources(def spirv.Inst) []spirv.Inst {
 		return s.sources(def.Def(2))
 	case op == grammar.OpLoad && memory.SpaceOf(view.Load(def).Pointer()) == memory.Own:
 		return s.stored(view.Load(def).Pointer(), def)
+	case op == grammar.OpFunctionCall:
+		return s.returned(s.p.Func(view.Call(def).Callee()))
 	case op == grammar.OpFunctionParameter:
 		return s.passed(def, func(argument, _ spirv.Inst) []spirv.Inst { return s.sources(argument) })
 	}
@@ -53,13 +63,48 @@ func (s *search) stored(pointer, user spirv.Inst) []spirv.Inst {
 		}
 		return []spirv.Inst{{}}
 	}
-	if in := s.p.Inst(form.Version(id).At); in.Op() == grammar.OpStore {
-		store := view.Store(in)
-		if s.facts.Memory().Pointer(store.Pointer()).Place == s.facts.Memory().Pointer(pointer).Place {
+	version := form.Version(id)
+	if version.Kind == ssa.Phi {
+		return s.merged(id, pointer)
+	}
+	if store := view.Store(s.p.Inst(version.At)); spirv.Inst(store).Op() == grammar.OpStore {
+		if overlap, _ := s.facts.Memory().Pointer(store.Pointer()).Overlap(form.Cell(cell).Path); overlap == memory.Total {
 			return s.sources(store.Value())
 		}
 	}
 	return []spirv.Inst{{}}
+}
+
+func (s *search) merged(phi ssa.VersionID, pointer spirv.Inst) (all []spirv.Inst) {
+	if s.open[phi] {
+		return nil
+	}
+	s.open[phi] = true
+	defer delete(s.open, phi)
+	for _, pred := range s.g.Preds(s.facts.SSA().Version(phi).Block) {
+		if s.g.Blocks[pred].Reachable() && s.steps >= 0 {
+			all = append(all, s.stored(pointer, s.p.Inst(s.g.Blocks[pred].Last))...)
+		}
+	}
+	return s.unlessExhausted(all)
+}
+
+func (s *search) returned(f program.FuncID) (all []spirv.Inst) {
+	blocks := s.g.Functions[f]
+	for block := blocks.Entry; block < blocks.End && s.steps >= 0; block++ {
+		s.steps--
+		if last := s.p.Inst(s.g.Blocks[block].Last); last.Op() == grammar.OpReturnValue {
+			all = append(all, s.sources(last.Def(0))...)
+		}
+	}
+	return s.unlessExhausted(all)
+}
+
+func (s *search) unlessExhausted(found []spirv.Inst) []spirv.Inst {
+	if s.steps < 0 {
+		return []spirv.Inst{{}}
+	}
+	return found
 }
 
 func (s *search) passed(param spirv.Inst, follow func(argument, call spirv.Inst) []spirv.Inst) (all []spirv.Inst) {
@@ -76,11 +121,13 @@ func (s *search) passed(param spirv.Inst, follow func(argument, call spirv.Inst)
 	return all
 }
 
-// constant returns an integer's one value, read with a sign.
+// constant returns an integer's one value, read with a sign, or 0 if it has no such.
 func (p *planner) constant(def spirv.Inst) (int64, bool) {
-	sources := (&search{p, searchSteps}).sources(def)
-	number, known := signed(sources[0])
-	return number, known && len(slices.Compact(sources)) == 1
+	sources := slices.Compact(p.search().sources(def))
+	if len(sources) != 1 {
+		return 0, false
+	}
+	return signed(sources[0])
 }
 
 func signed(constant spirv.Inst) (int64, bool) {
@@ -90,11 +137,14 @@ func signed(constant spirv.Inst) (int64, bool) {
 }
 
 // least returns a positive number that an integer is sure to reach, with or without a sign, or else 0.
-func (p *planner) least(def spirv.Inst) int64 { return (&search{p, searchSteps}).least(def) }
+func (p *planner) least(def spirv.Inst) int64 { return p.search().least(def) }
 
 func (s *search) least(def spirv.Inst) int64 {
-	lowest := int64(math.MaxInt32)
-	for _, source := range s.sources(def) {
+	sources, lowest := s.sources(def), int64(math.MaxInt32)
+	if sources == nil {
+		return 0
+	}
+	for _, source := range sources {
 		lowest = min(lowest, s.leastOf(source))
 	}
 	return lowest
@@ -158,59 +208,74 @@ func (p *planner) isWorkgroupSize(in spirv.Inst) bool {
 	})
 }
 
-// mayUnderflow reports whether an unsigned integer comes from a difference that
-// could be below 0, as n-1 does. Behind "if (id >= n) return", nobody saw that.
+// mayUnderflow reports whether an unsigned integer may come from a difference
+// that is below 0, as n-1 does. Behind "if (id >= n) return", nobody saw that.
 func (s *search) mayUnderflow(def spirv.Inst) bool {
-	if s.steps < 0 {
-		return true
-	}
 	return slices.ContainsFunc(s.sources(def), s.underflows)
 }
 
-var arithmetic = []grammar.Class{grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassConversion}
+var (
+	// outside holds what gives the numbers that a shader starts from.
+	outside = []grammar.Op{
+		grammar.OpLoad, grammar.OpSpecConstant, grammar.OpArrayLength, grammar.OpImageQuerySize, grammar.OpImageQuerySizeLod,
+	}
+	// keepSign holds what gives nothing below 0 from operands that are not.
+	keepSign = []grammar.Op{
+		grammar.OpIAdd, grammar.OpIMul, grammar.OpUDiv, grammar.OpSDiv, grammar.OpBitwiseOr, grammar.OpBitwiseXor,
+		grammar.OpShiftLeftLogical, grammar.OpShiftRightLogical, grammar.OpShiftRightArithmetic,
+		grammar.OpUConvert, grammar.OpSConvert, grammar.OpBitcast,
+		grammar.OpCompositeConstruct, grammar.OpConstantComposite, grammar.OpSpecConstantComposite,
+	}
+)
 
 func (s *search) underflows(in spirv.Inst) bool {
+	if s.judged[in] { // It has come round a loop, or has been cleared.
+		return false
+	}
+	s.judged[in] = in.Exists()
 	o := view.OperationOf(in)
-	switch {
-	case s.steps < 0, o.Op == grammar.OpSNegate, o.Op == grammar.OpNot:
-		return true
-	case view.GLSL(in) == "UMin":
-		return s.mayUnderflow(in.Def(4)) && s.mayUnderflow(in.Def(5))
-	case view.GLSL(in) == "UMax":
-		return s.mayUnderflow(in.Def(4)) || s.mayUnderflow(in.Def(5))
-	case o.Op == grammar.OpISub:
-		taken, known := s.constant(o.Operand(1))
-		return !known || s.unsignedLeast(o.Operand(0)) < taken || s.mayUnderflow(o.Operand(0))
-	case o.Op == grammar.OpPhi:
-		return s.anyUnderflows(in, 2, 2)
-	case o.Op == grammar.OpSelect:
-		return s.anyUnderflows(in, 3, 1)
-	case !slices.Contains(arithmetic, o.Op.Class()):
-		number, _ := signed(in)
+	operand := func(i int) bool { return s.mayUnderflow(o.Operand(i)) }
+	every := func(first, stride int) (may bool) {
+		for i := first; i < o.Len() && !may; i += stride {
+			may = operand(i)
+		}
+		return may
+	}
+	if number, known := signed(in); known {
 		return number < 0
 	}
-	for i := range o.Len() {
-		if o.Op != grammar.OpBitwiseAnd && s.mayUnderflow(o.Operand(i)) {
-			return true
-		}
+	switch name := view.GLSL(in); {
+	case name == "UMin", o.Op == grammar.OpBitwiseAnd:
+		return s.apart(o.Operand(0)) && s.apart(o.Operand(1))
+	case name == "UMax", name == "SMin", name == "SMax", slices.Contains(keepSign, o.Op):
+		return every(0, 1)
+	case o.Op == grammar.OpUMod:
+		return operand(1)
+	case o.Op == grammar.OpCompositeExtract:
+		return operand(0)
+	case o.Op == grammar.OpPhi:
+		return every(0, 2)
+	case o.Op == grammar.OpSelect:
+		return every(1, 1)
+	case o.Op == grammar.OpISub:
+		taken, known := s.constant(o.Operand(1))
+		return !known || s.unsignedLeast(o.Operand(0)) < taken || operand(0)
 	}
-	return false
+	return !slices.Contains(outside, o.Op)
 }
 
-// anyUnderflows leaves out the operands that come round a loop.
-func (s *search) anyUnderflows(in spirv.Inst, first, stride int) bool {
-	for arg := first; arg < len(in.Args()); arg += stride {
-		if in.Def(arg).Index() < in.Index() && s.mayUnderflow(in.Def(arg)) {
-			return true
-		}
-	}
-	return false
+// apart is mayUnderflow for an operand that need not decide the answer, so that what it judges is not kept.
+func (s *search) apart(def spirv.Inst) bool {
+	judged := maps.Clone(s.judged)
+	defer func() { s.judged = judged }()
+	return s.mayUnderflow(def)
 }
 
 // unsignedLeast is least for a sum of which some terms are only known not to be below 0.
 func (s *search) unsignedLeast(def spirv.Inst) int64 {
 	sources := s.sources(def)
-	if o := view.OperationOf(sources[0]); len(sources) == 1 && o.Op == grammar.OpIAdd {
+	if len(sources) == 1 && view.OperationOf(sources[0]).Op == grammar.OpIAdd {
+		o := view.OperationOf(sources[0])
 		return s.unsignedLeast(o.Operand(0)) + s.unsignedLeast(o.Operand(1))
 	}
 	return s.least(def)

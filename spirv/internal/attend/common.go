@@ -33,6 +33,7 @@ const (
 type value struct {
 	kind     valueKind
 	def, typ spirv.Inst
+	store    spirv.Inst // that gives a variable this value
 	index    uint32
 	operands []*value
 	region   *region
@@ -129,6 +130,9 @@ func (p *planner) need(root *value) {
 			continue
 		}
 		v.needed, work = true, append(work, v.operands...)
+		if v.kind != given && v.kind != input {
+			v.region.shared = append(v.region.shared, v.def, v.store)
+		}
 		switch v.kind {
 		case input:
 			v.region.inputs = append(v.region.inputs, v)
@@ -229,9 +233,17 @@ func (p *planner) traceOperands(v *value, def spirv.Inst) {
 	}
 }
 
+// maxParameters bounds those that a function gains, and the work for each of its calls.
+const maxParameters = 32
+
 // traceParameter is for a parameter or a Private variable, which each caller has under some name.
 func (p *planner) traceParameter(v *value, root spirv.Inst, actual func(*callSite, spirv.Inst) *value) {
 	f := v.region.function
+	f.traced++
+	if f.traced > maxParameters {
+		v.varies = true
+		return
+	}
 	number := -1
 	for i, at := range p.p.Parameters(f.id) {
 		if at == root.Index() {
@@ -311,6 +323,9 @@ func (p *planner) contents(r *region, pointer, user spirv.Inst) *value {
 		case !p.within(r, at):
 			v.become(input, p.valueOf(r, pointer, pointer))
 			p.asked.add(v, uniform.Value{Def: pointer, Before: user})
+			if sources := p.search().stored(pointer, user); len(sources) == 1 {
+				v.def = sources[0]
+			}
 		case version.Kind == ssa.Phi:
 			p.traceChoice(v, version.Block, func(_ cfg.BlockID, last spirv.Inst) *value { return p.contents(r, pointer, last) })
 		case at.Op() == grammar.OpStore:
@@ -336,6 +351,7 @@ func fixed(at memory.Pointer) bool {
 }
 
 func (p *planner) traceStore(v *value, store spirv.Inst, path memory.Path) {
+	v.store = store
 	overlap, rest := p.facts.Memory().Pointer(view.Store(store).Pointer()).Overlap(path)
 	switch {
 	case overlap != memory.Total || rest.Rest() != memory.Whole:

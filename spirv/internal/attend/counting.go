@@ -25,17 +25,18 @@ var relations = map[grammar.Op]relation{
 	grammar.OpSGreaterThanEqual: {orEqual: true},
 }
 
-// manyTrips is how many a constant bound must allow to be taken for a limit that is never meant to be reached.
-const manyTrips = 1 << 16
+// fewTrips is how many cost little even if all invocations are idle in them.
+// From manyTrips on, a constant bound is taken for a limit that is not meant to be reached.
+const fewTrips, manyTrips = 1 << 10, 1 << 16
 
-// count is what a test says of its loop.
+// count is what a test says of when its loop ends.
 type count uint8
 
 const (
 	uncounted count = iota
-	// remote: it ends the loop, but too late to be waited for if all have left by another way.
-	remote
-	counted
+	remote          // after manyTrips or more
+	counted         // at a bound that inputs may decide
+	soon            // within fewTrips
 )
 
 // counts says whether a loop that goes on while a common condition has some
@@ -171,10 +172,18 @@ func (m motion) count() count {
 
 func (m motion) rising() count {
 	step := m.least(m.step)
-	if m.unequal || !m.below || step == 0 || m.wraps(m.bound) {
+	if step == 0 || m.wraps(m.bound) || m.unequal && !m.hitsBound(step) || !m.unequal && !m.below {
 		return uncounted
 	}
-	return m.within(m.bound, step)
+	return m.between(m.start, m.bound, step)
+}
+
+// hitsBound reports whether a rising counter is sure to equal its bound on some trip.
+func (m motion) hitsBound(step int64) bool {
+	start, knownStart := m.constant(m.start)
+	bound, knownBound := m.constant(m.bound)
+	_, knownStep := m.constant(m.step)
+	return knownStart && knownBound && knownStep && start < bound && (bound-start)%step == 0
 }
 
 // falling takes a step that is a constant. Without a sign, the counter must not pass 0.
@@ -189,14 +198,21 @@ func (m motion) falling(step int64) count {
 	if m.unequal || m.below || step <= 0 || m.unsigned && step > lowest || m.wraps(m.start) {
 		return uncounted
 	}
-	return m.within(m.start, step)
+	return m.between(m.bound, m.start, step)
 }
 
 func (m motion) doubling(grows bool) count {
 	if !grows || m.unequal || !m.below || m.least(m.start) == 0 || m.wraps(m.bound) {
 		return uncounted
 	}
-	return m.within(m.bound, 1<<30/manyTrips)
+	bound, known := m.constant(m.bound)
+	switch {
+	case !known:
+		return counted
+	case bound >= 1<<30: // It may overflow before it gets there.
+		return uncounted
+	}
+	return soon
 }
 
 // halving is for a counter that comes to rest at 0 or, unless reachesZero, at -1.
@@ -206,18 +222,23 @@ func (m motion) halving(shrinks, reachesZero bool) count {
 	stopsAtZero := m.unequal && constantBound && bound == 0 ||
 		!m.unequal && !m.below && (positive || !m.orEqual && (m.unsigned || constantBound && bound == 0))
 	if shrinks && stopsAtZero && (reachesZero || !m.unsigned && !m.unequal || m.least(m.start) > 0) {
-		return counted
+		return soon
 	}
 	return uncounted
 }
 
 func (m motion) wraps(def spirv.Inst) bool {
-	return m.unsigned && (&search{m.planner, searchSteps}).mayUnderflow(def)
+	return m.unsigned && m.search().mayUnderflow(def)
 }
 
-func (m motion) within(distance spirv.Inst, step int64) count {
-	if number, known := m.constant(distance); known && number/step >= manyTrips {
+func (m motion) between(low, high spirv.Inst, step int64) count {
+	from, knownLow := m.constant(low)
+	to, knownHigh := m.constant(high)
+	switch trips := to/step - from/step; {
+	case trips >= manyTrips || trips < 0 && to > from:
 		return remote
+	case knownLow && knownHigh && trips <= fewTrips:
+		return soon
 	}
 	return counted
 }

@@ -3,6 +3,7 @@ package attend
 import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
@@ -47,7 +48,25 @@ func (p *planner) unchanging(load spirv.Inst) bool {
 			return false
 		}
 	}
-	return p.fixedGlobal(view.Load(load).Pointer())
+	pointer := view.Load(load).Pointer()
+	return p.fixedGlobal(pointer) && !p.inRuntimeArray(pointer)
+}
+
+// inRuntimeArray reports whether a fixed place may lie beyond what the host has bound.
+func (p *planner) inRuntimeArray(pointer spirv.Inst) bool {
+	at := p.facts.Memory().Pointer(pointer)
+	_, typ, _ := program.Pointee(p.p.Inst(at.Root))
+	for path := at.Path; path != memory.Whole; path = path.Rest() {
+		switch typ.Op() {
+		case grammar.OpTypeRuntimeArray:
+			return true
+		case grammar.OpTypeStruct:
+			typ = typ.Def(1 + path.First().Number())
+		default:
+			typ = typ.Def(1)
+		}
+	}
+	return false
 }
 
 func (p *planner) fixedGlobal(pointer spirv.Inst) bool {

@@ -42,6 +42,7 @@ type test struct {
 }
 
 func (p *planner) layOut() {
+	var layouts []*layout
 	for _, f := range p.functions {
 		if f.regions == nil {
 			continue
@@ -57,8 +58,11 @@ func (p *planner) layOut() {
 			l := &layout{planner: p, r: r, chief: chiefOf(p.meetingsOf(r)), awaited: map[place]bool{}, scope: &scope{}}
 			l.cut(r.start)
 			r.steps = l.record(func() { l.sequence(r.first, r.end, r.end) })
-			p.Reports = append(p.Reports, l.report())
+			layouts = append(layouts, l)
 		}
+	}
+	for _, l := range layouts { // A callee adds to what its callers compute.
+		p.Reports = append(p.Reports, l.report())
 	}
 }
 
@@ -261,7 +265,7 @@ func (l *layout) keptSelection(header, merge place) {
 func (l *layout) keptBranch(at place, side func(to place)) {
 	branch, condition, s := l.p.Inst(l.block(at).Last), l.commonCondition(at), l.scope
 	l.need(condition)
-	l.account.kept = append(l.account.kept, branch)
+	l.r.shared = append(l.r.shared, branch)
 	before, farthest := s.until, s.until
 	record := func(label spirv.Inst, truth bool) []step {
 		s.until, s.tests = before, append(s.tests, test{condition, truth})

@@ -39,7 +39,7 @@ func (l *layout) loop(id cfg.ConstructID) {
 			this.advanceCounters(b)
 		})
 	}
-	pace := inner.pace()
+	pace := inner.pace(l.rules)
 	l.note(l.p.Inst(l.block(header).Last), paceNotes[pace])
 	if pace == byCount {
 		l.all(build)
@@ -71,9 +71,11 @@ const (
 	byVotes
 )
 
-func (s *scope) pace() pace {
+// pace does not have the workgroup count on to a bound that inputs decide when all
+// may have left by another way, as "no limit" is often spelt as a huge one. Only WGSL leaves no choice.
+func (s *scope) pace(by rules) pace {
 	switch {
-	case s.count == counted || s.count == remote && !s.leaks:
+	case s.count == soon, s.count == counted && (!s.leaks || by != inFact), s.count == remote && !s.leaks && by != inFact:
 		return byCount
 	case !s.leaks:
 		return byOneVote
@@ -94,7 +96,7 @@ func (l *layout) breakLoop() {
 	l.all(Builder.Break)
 	switch s := l.scope; len(s.tests) {
 	case 0:
-		s.count = counted
+		s.count = soon
 	case 1:
 		s.count = max(s.count, l.counts(s.loop, s.tests[0].condition, !s.tests[0].truth))
 	}

@@ -21,6 +21,7 @@ type function struct {
 	followed   bool
 	callers    []*callSite // those that can run
 	parameters []*value
+	traced     int         // how many values have been looked for in its callers
 	plainCalls []*callSite // of flagged functions, from outside the regions
 	cuts, dead []spirv.Inst
 	shape
@@ -35,6 +36,8 @@ type region struct {
 
 	inputs []*value
 	steps  []step
+	// shared holds the instructions of which all invocations now run a copy.
+	shared []spirv.Inst
 	idles  map[edge]bool
 	calls  map[spirv.Index]*callSite
 }
@@ -152,7 +155,7 @@ func (p *planner) regionAt(f *function, in spirv.Inst) *region {
 }
 
 // regionsOf returns the smallest that hold all which a parting branch decides on, and an accused meeting.
-func (p *planner) regionsOf(f *function) []*region {
+func (p *planner) regionsOf(f *function) (needed []*region) {
 	var regions []*region
 	for at := f.first; at < f.end; {
 		if block := p.block(at); !block.Reachable() || !p.parts[block.Last] {
@@ -164,10 +167,11 @@ func (p *planner) regionsOf(f *function) []*region {
 	}
 	for _, r := range regions {
 		r.start = p.startOf(p.block(r.first))
+		if slices.ContainsFunc(p.meetingsOf(r), func(m meeting) bool { return m.accused }) {
+			needed = append(needed, r)
+		}
 	}
-	return slices.DeleteFunc(regions, func(r *region) bool {
-		return !slices.ContainsFunc(p.meetingsOf(r), func(m meeting) bool { return m.accused })
-	})
+	return needed
 }
 
 // startOf returns where a region begins in its first block: at the branch, unless the block is part of a loop.
@@ -185,12 +189,18 @@ func (p *planner) startOf(block *cfg.Block) spirv.Inst {
 // its end, and takes in each construct that such an edge leaves, with the regions in that.
 func (p *planner) enclose(f *function, branch place, regions []*region) []*region {
 	r := &region{first: branch, end: branch + 1}
+	// These bound the places of its blocks in a preorder of the dominator tree.
+	lowest, _ := p.g.Subtree(p.order[branch])
+	highest := lowest
 	for next := branch; ; {
-		oneWayIn := true
 		for ; next < r.end; next++ {
 			r.end = max(r.end, p.farthest(f, next))
-			oneWayIn = oneWayIn && (!p.block(next).Reachable() || p.g.Dominates(p.order[r.first], p.order[next]))
+			if rank, _ := p.g.Subtree(p.order[next]); p.block(next).Reachable() {
+				lowest, highest = min(lowest, rank), max(highest, rank)
+			}
 		}
+		dominated, beyond := p.g.Subtree(p.order[r.first])
+		oneWayIn := dominated <= lowest && highest < beyond
 		around := p.around(r.first)
 		if around == cfg.NoConstruct || oneWayIn && r.end <= p.limit(around) {
 			return append(regions, r)

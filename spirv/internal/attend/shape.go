@@ -16,6 +16,12 @@ func (p *planner) findShape(f *function) {
 	f.meets, f.joins = make([]bool, f.end-f.first), make([]bool, f.end-f.first)
 	for at := f.end - 1; at > f.first; at-- {
 		block := p.block(at)
+		// Even an edge that cannot be taken decides which arm the order puts a block in.
+		isJoin := block.Ends == cfg.NoConstruct && p.waysInto(at, func(*cfg.Block) bool { return true }) > 1
+		if around := p.around(at); isJoin && p.g.Constructs[around].Kind == cfg.Selection {
+			header, _ := p.extent(around)
+			f.joins[header-f.first] = true
+		}
 		if !block.Reachable() {
 			continue
 		}
@@ -26,16 +32,13 @@ func (p *planner) findShape(f *function) {
 		up := p.places[parent] - f.first
 		f.meets[at-f.first] = f.meets[at-f.first] || len(p.meetingsIn(at, at+1)) > 0
 		f.meets[up] = f.meets[up] || f.meets[at-f.first]
-		if heads := p.g.Blocks[parent].Heads; heads != cfg.NoConstruct && p.holds(heads, at) && p.waysInto(at) > 1 {
-			f.joins[up] = true
-		}
 	}
 }
 
-// waysInto counts the edges that can lead to a block, other than a back edge.
-func (p *planner) waysInto(at place) (n int) {
+// waysInto counts the edges to a block from some of those ahead of it.
+func (p *planner) waysInto(at place, counts func(*cfg.Block) bool) (n int) {
 	for _, pred := range p.g.Preds(p.order[at]) {
-		if p.g.Blocks[pred].Reachable() && p.places[pred] < at {
+		if from := p.places[pred]; from != nowhere && from < at && counts(&p.g.Blocks[pred]) {
 			n++
 		}
 	}
@@ -48,7 +51,8 @@ func (p *planner) sidesThatMeet(f *function, at place) (n int) {
 	for _, to := range p.g.Succs(p.order[at]) {
 		target := p.places[to]
 		sameTrip := target > at && (loop == cfg.NoConstruct || p.holds(loop, target))
-		if sameTrip && f.meets[target-f.first] && p.g.Blocks[to].Idom == p.order[at] && p.waysInto(target) == 1 {
+		isOwn := p.g.Blocks[to].Idom == p.order[at] && p.waysInto(target, (*cfg.Block).Reachable) == 1
+		if sameTrip && isOwn && f.meets[target-f.first] {
 			n++
 		}
 	}

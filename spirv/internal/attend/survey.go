@@ -32,7 +32,7 @@ type survey struct {
 	meetings []meeting
 	// meetingsBefore counts those ahead of each place, and of the end.
 	meetingsBefore []int32
-	// parts holds the branches that part the workgroup by the rules in force, and partsInFact those that really may.
+	// parts holds the branches that may part the workgroup by the rules in force, and partsInFact the divergent.
 	parts, partsInFact map[spirv.Index]bool
 }
 
@@ -85,12 +85,18 @@ func (p *planner) surveyModule(accused []spirv.Index) {
 			found[block] = append(found[block], meeting{call.At, id, chief.barrier, chief.accused})
 		}
 	}
-	branches := slices.DeleteFunc(p.g.Branches(), func(at spirv.Index) bool { return p.placeOf(p.p.Inst(at)) == nowhere })
-	p.partsInFact = parting(p.in, branches)
-	p.parts = p.partsInFact
+	var branches []spirv.Index
+	for _, block := range p.order {
+		last := p.g.Blocks[block].Last
+		// To WGSL, even a switch with one way is a branch.
+		if len(p.g.Succs(block)) > 1 || p.rules != inFact && p.p.Inst(last).Op() == grammar.OpSwitch {
+			branches = append(branches, last)
+		}
+	}
+	p.parts, p.partsInFact = parting(p.in, branches)
 	if p.rules != inFact {
 		p.in.WGSL, p.in.Naga, p.in.Together = true, p.rules == afterNaga, nil
-		p.parts = parting(p.in, branches)
+		p.parts, _ = parting(p.in, branches)
 	}
 }
 
@@ -138,12 +144,13 @@ func chiefOf(meetings []meeting) meeting {
 	return meetings[max(0, slices.IndexFunc(meetings, func(m meeting) bool { return m.accused }))]
 }
 
-func parting(in uniform.Input, branches []spirv.Index) map[spirv.Index]bool {
-	parts := map[spirv.Index]bool{}
+// parting returns the branches that are not proved uniform, and those of them that depend on the invocation.
+func parting(in uniform.Input, branches []spirv.Index) (unproven, divergent map[spirv.Index]bool) {
+	unproven, divergent = map[spirv.Index]bool{}, map[spirv.Index]bool{}
 	for i, verdict := range uniform.Analyze(in, uniform.Branches, branches).Verdicts {
-		if verdict != uniform.Uniform && !in.Together[branches[i]] {
-			parts[branches[i]] = true
+		if at := branches[i]; verdict != uniform.Uniform && !in.Together[at] {
+			unproven[at], divergent[at] = true, verdict != uniform.Unproven
 		}
 	}
-	return parts
+	return unproven, divergent
 }

@@ -14,9 +14,10 @@ type Value struct {
 	Anywhere bool
 }
 
-// Same reports of each value whether it is proved the same for all invocations.
+// Same reports of each value whether it is proved to be defined, and the same for all invocations.
 func Same(in Input, values []Value) []bool {
 	b := newBuilder(in, Reached)
+	b.usesAll = !in.WGSL
 	roots := make([]nodeID, len(values))
 	for i, v := range values {
 		switch {

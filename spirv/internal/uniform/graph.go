@@ -96,7 +96,9 @@ type builder struct {
 	g           *cfg.Graph
 	question    Question
 	hasMatrices bool
-	fuel        int
+	// usesAll is set if values are looked at even on the paths that never used them.
+	usesAll bool
+	fuel    int
 
 	nodes   []node
 	edges   []edge
@@ -241,6 +243,9 @@ func (b *builder) link(from, to nodeID) {
 // dependOn makes the current node depend on another. An undefined value is
 // passed over: it is what compilers give a phi for a path that never uses it.
 func (b *builder) dependOn(on nodeID) {
+	if on == undefined && b.usesAll {
+		b.source(undefinedValue)
+	}
 	if on != same && on != undefined {
 		b.link(on, b.current)
 	}
