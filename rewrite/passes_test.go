@@ -178,6 +178,8 @@ func TestPromote(t *testing.T) {
 		{"writable condition", legacy, "if (flag != 0u) " + bufferFence, "1/72", "proved"},
 		{"spin on an atomic", legacy, fmt.Sprintf(spin, "atomicOr(flag, 0u)") + bufferFence + setFlag, "1/72", "waiting"},
 		{"spin on shared memory", legacy, fmt.Sprintf(spin, "count") + "memoryBarrierShared(); count = 1u;", "1/264", "waiting"},
+		{"spin on a plain slot", legacy, fmt.Sprintf(spin, "a[t]") + bufferFence + "a[t + 1u] = 1u;", "1/72", "waiting"},
+		{"summing", legacy, "for (uint i = t; i < n; i += 64u) a[t] += atomicOr(flag, 0u);" + bufferFence, "2/1/72", ""},
 		{"written image", legacy, "imageStore(image, ivec2(t), uvec4(1)); memoryBarrierImage();", "1/2056", "images"},
 		{"inside a split barrier", split, "controlBarrierArrive();" + bufferFence + "controlBarrierWait();", "1/72", "split"},
 		{"after a split barrier", split, "controlBarrierArrive(); controlBarrierWait();" + bufferFence, "2/1/72", ""},

@@ -56,6 +56,8 @@ type Criterion struct {
 	Wants func(spirv.Inst) Need
 	// ThroughMemory also keeps what is written to the shared memory and the buffers that are read.
 	ThroughMemory bool
+	// Within, unless it is nil, confines the slice to some blocks. What the others do is taken as given.
+	Within func(cfg.BlockID) bool
 }
 
 // Need returns that for an instruction.
@@ -201,10 +203,14 @@ func (b *builder) surveyInstructions() {
 }
 
 func (b *builder) need(in spirv.Inst, need Need) {
-	if in.Exists() && b.needs[in.Index()] < need {
+	if in.Exists() && b.needs[in.Index()] < need && b.admits(in) {
 		b.needs[in.Index()] = need
 		b.work = append(b.work, in.Index())
 	}
+}
+
+func (b *builder) admits(in spirv.Inst) bool {
+	return b.Within == nil || b.g.BlockOf(in) == cfg.NoBlock || b.Within(b.g.BlockOf(in))
 }
 
 func (b *builder) follow(in spirv.Inst) {

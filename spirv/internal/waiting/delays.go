@@ -3,11 +3,9 @@ package waiting
 import (
 	"slices"
 
-	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interval"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
@@ -17,26 +15,22 @@ import (
 // safe even [AfterSpin]: what lies beyond an older barrier was held back before.
 func Delays(in uniform.Input, barriers []spirv.Index) []bool {
 	const awaited interval.Bits = 1
-	p, watched := in.Program, watchedTest(in)
-	var events []interval.Event
-	var eventOf []int
+	watched := watchedTest(in)
 	var list []memory.Access
-	for inst := range p.Range(p.Globals, spirv.Index(p.Len())) {
+	after := solveAt(in, barriers, interval.After, func(inst spirv.Inst, isNew bool) (e interval.Event) {
 		list = in.Memory().Append(list[:0], inst)
-		switch at := inst.Index(); {
-		case len(eventOf) < len(barriers) && barriers[len(eventOf)] == at:
-			eventOf = append(eventOf, len(events))
-			events = append(events, interval.Event{At: at})
-		case inst.Op() == grammar.OpControlBarrier && order.Read(inst).WaitsFor(spirv.Workgroup):
-			events = append(events, interval.Event{At: at, Clear: awaited})
+		switch {
+		case isNew:
+		case holdsWorkgroup(inst):
+			e.Clear = awaited
 		case slices.ContainsFunc(list, watched) || !program.Understood(inst):
-			events = append(events, interval.Event{At: at, Set: awaited})
+			e.Set = awaited
 		}
-	}
-	after := interval.Solve(p, in.Graph, events, interval.After, 0)
+		return e
+	})
 	delays := make([]bool, len(barriers))
-	for i, event := range eventOf {
-		delays[i] = after[event] != 0
+	for i, bits := range after {
+		delays[i] = bits != 0
 	}
 	return delays
 }
