@@ -11,7 +11,6 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/plan"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/races"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 )
 
 // hazard is a pair of instructions that has raced, in the module or in a trial.
@@ -62,7 +61,7 @@ func (s *search) learnInStep(t Trial) {
 // record adds the routes of some races of a trial, and says of the hazard of each whether it has grown.
 func (s *search) record(t Trial, found []races.Race) (grown map[*hazard]bool) {
 	grown = map[*hazard]bool{}
-	updates := findUpdates(t, found)
+	s.updates.add(t, found)
 	for _, race := range nearest(found) {
 		pair := proof.PairOf(t.Origin(race.First.At), t.Origin(race.Second.At))
 		// A barrier that only a trial shows to be too weak is for the passes to strengthen.
@@ -71,12 +70,17 @@ func (s *search) record(t Trial, found []races.Race) (grown map[*hazard]bool) {
 			continue
 		}
 		h := s.hazardOf(pair, race.Variable)
-		if updates[race.First.At] && updates[race.Second.At] && pair[0] != pair[1] {
+		if s.updates.holds(pair) {
 			h.left = errUpdate
 		}
 		grown[h] = false
 		if h.left == nil {
 			grown[h], h.left = s.addRoutes(h, race, t)
+		}
+	}
+	for _, h := range s.hazards { // A trial's barrier hides the race that it shows to be an update.
+		if s.updates.holds(h.pair) {
+			h.left = errUpdate
 		}
 	}
 	return grown
@@ -126,7 +130,7 @@ func (s *search) addRoutes(h *hazard, race *races.Race, t Trial) (news bool, lef
 		if anyBare && !r.Bare { // Strengthening may do for that one.
 			continue
 		}
-		course, ok := t.originOf(r.Course)
+		course, ok := s.originOf(r.Course, t)
 		if !ok {
 			return false, errNoRoute
 		}
@@ -185,57 +189,4 @@ func (s *search) left(otherwise error) map[proof.Pair]error {
 		}
 	}
 	return left
-}
-
-// originOf returns a course in the terms of the module as it first was.
-func (t Trial) originOf(c interp.Course) (origin interp.Course, ok bool) {
-	origin = c.Clone()
-	for _, chain := range [...][]spirv.Index{origin.From, origin.To} {
-		for i, at := range chain {
-			chain[i] = t.Origin(at)
-		}
-	}
-	if c.Loop != 0 {
-		g := t.Facts.Graph()
-		origin.Loop = t.Origin(g.Blocks[g.BlockOf(t.Facts.Program().Inst(c.Loop))].Label)
-	}
-	lost := slices.Contains(origin.From, 0) || slices.Contains(origin.To, 0) || c.Loop != 0 && origin.Loop == 0
-	return origin, !lost
-}
-
-// findUpdates returns the reads and writes by which several invocations change one word at once.
-//
-// A barrier between the two would hide that race, and have all but one of the changes lost every time.
-func findUpdates(t Trial, found []races.Race) map[spirv.Index]bool {
-	var suspects []proof.Pair // a read, and a write
-	writes := map[spirv.Index]bool{}
-	for _, race := range found {
-		read, write := race.First, race.Second
-		if read.Write {
-			read, write = write, read
-		}
-		readsFirst := func(r races.Route) bool { return r.Loop == 0 && last(r.From) == read.At }
-		if !read.Write && write.Collides && slices.ContainsFunc(race.Routes, readsFirst) {
-			suspects = append(suspects, proof.Pair{read.At, write.At})
-			writes[write.At] = true
-		}
-	}
-	if suspects == nil {
-		return nil
-	}
-	wants := func(in spirv.Inst) slice.Need {
-		if writes[in.Index()] {
-			return slice.All
-		}
-		return slice.None
-	}
-	f := t.Facts
-	feeding := slice.Of(f.Program(), f.Graph(), f.Memory(), f.SSA(), slice.Criterion{Wants: wants})
-	updates := map[spirv.Index]bool{}
-	for _, pair := range suspects {
-		if feeding.Need(pair[0]) == slice.All {
-			updates[pair[0]], updates[pair[1]] = true, true
-		}
-	}
-	return updates
 }

@@ -8,6 +8,8 @@
 //   - safety.go says whether the workgroup can wait at a point.
 //   - cover.go chooses among them, and thin.go drops what the proof can do without.
 //   - hazards.go keeps the races, and tells those that no barrier can cure.
+//     arms.go and updates.go each know one kind of those.
+//   - origins.go takes a route back from a trial to the module.
 //
 // A run does not show every race, so each choice is tried, and made again from
 // the start with the routes that the trial adds.
@@ -98,6 +100,7 @@ type search struct {
 
 	hazards []*hazard // in the order of their discovery
 	byPair  map[proof.Pair]*hazard
+	updates updates
 }
 
 // Find returns the barriers that cure the races of a module, which must be [facts.Cache.Analyzable].
@@ -109,6 +112,7 @@ func Find(f *facts.Cache, profile plan.Profile, try Try) Result {
 		return Result{}
 	}
 	s := &search{layout: newLayout(f), facts: f, profile: profile, try: try, byPair: map[proof.Pair]*hazard{}}
+	s.updates = newUpdates()
 	s.learn(Trial{f, func(at spirv.Index) spirv.Index { return at }})
 	s.weighOpenPairs(f.Races().Open)
 	var accepted []Barrier

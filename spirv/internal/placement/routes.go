@@ -162,23 +162,6 @@ func (l *layout) next(block cfg.BlockID) cfg.BlockID {
 	return l.exits[g.Inside(block)]
 }
 
-// inTwoArms reports whether a course leads from one arm of a branch to another.
-// Only the layout of the blocks puts one of those first.
-func (l *layout) inTwoArms(c interp.Course) bool {
-	g := l.graph
-	from, to := l.blockOf(c.From[0]), l.blockOf(c.To[0])
-	common, other := g.Blocks[from].Construct, g.Blocks[to].Construct
-	for common != other { // A construct has a higher number than those around it.
-		common, other = g.Constructs[max(common, other)].Parent, min(common, other)
-	}
-	construct := &g.Constructs[common]
-	if c.Loop != 0 || construct.Kind != cfg.Selection && construct.Kind != cfg.Switch {
-		return false
-	}
-	parts := func(arm cfg.BlockID) bool { return g.Dominates(arm, from) && !g.Dominates(arm, to) }
-	return slices.ContainsFunc(g.Succs(construct.Header), parts)
-}
-
 // weighOpenPairs favours the points that also part pairs which no run has made
 // meet. Such a pair earns no barrier, but one that is needed anyway may as well settle it.
 func (l *layout) weighOpenPairs(open []proof.Pair) {
