@@ -85,8 +85,8 @@ func (w *work) withBarriers(barriers []barrier.Insertion) (attendance, error) {
 	}
 	next, err := w.finish(editor)
 	splits := slices.ContainsFunc(barriers, func(b barrier.Insertion) bool { return b.Splits })
-	// A barrier that only WGSL takes for divergent would be repaired by a second rewrite.
-	strict := w.opts.FixDivergence && w.opts.Profile == barrier.WGSL && w.allAttend()
+	// Tint rejects a barrier that WGSL takes for divergent, even if all invocations reach it.
+	strict := w.opts.Profile == barrier.WGSL && w.allAttend()
 	if err != nil || !splits && !strict {
 		return attendance{draft: next}, err
 	}
