@@ -15,7 +15,7 @@ import (
 )
 
 // storedFolder returns a copy of testdata/stored. A build of commit fd89671
-// wrote the baseline and the manifests there, so never edit or remake them.
+// wrote baseline.json and the manifests there. Never edit or remake any of its files.
 func storedFolder(t *testing.T) string {
 	t.Helper()
 	folder := t.TempDir()
@@ -49,6 +49,21 @@ func TestAStoredBaselineStillAcceptsItsFindings(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	runIn(t, folder, "check shaders --write-baseline baseline.json")
+}
+
+func TestAStoredBaselineOfMembersStillAcceptsItsFindings(t *testing.T) {
+	folder, containers := storedFolder(t), filepath.Join(judge.Root(), "fixtures", "containers")
+	for name, fixture := range map[string]string{
+		"pipelines.foz": "three-pipelines.foz", "shaders.cppm": "variants-embedded-in-one-file.bad.cppm",
+	} {
+		if err := os.WriteFile(filepath.Join(folder, name), mustRead(t, filepath.Join(containers, fixture)), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got := runIn(t, folder, "check --races pipelines.foz shaders.cppm --baseline baseline-2.json")
+	if want := "2 suppressed by the baseline"; !strings.Contains(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func readManifest(t *testing.T, path string) (lines []map[string]any) {
