@@ -23,6 +23,7 @@ func runFlags() []cli.Flag {
 	return []cli.Flag{
 		many("spec", "set a specialization constant, by its id or its name: `ID=VALUE`"),
 		one(pipeline, "local-size", "use workgroups of `X,Y,Z` invocations, whatever the module says"),
+		one(pipeline, "dispatch", "dispatch `X,Y,Z` workgroups"),
 		one(pipeline, "subgroup-size", "use subgroups of `N` invocations"),
 		many("input", "set a push constant or another uniform scalar: `NAME=N`, or push[OFFSET]=N"),
 		&cli.GenericFlag{

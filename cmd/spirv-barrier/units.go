@@ -168,6 +168,9 @@ func agreed(a, b barrier.RunOptions) barrier.RunOptions {
 	if a.LocalSize == b.LocalSize {
 		both.LocalSize = a.LocalSize
 	}
+	if a.Dispatch == b.Dispatch {
+		both.Dispatch = a.Dispatch
+	}
 	if a.SubgroupSize == b.SubgroupSize {
 		both.SubgroupSize = a.SubgroupSize
 	}

@@ -14,6 +14,7 @@ import (
 //	Spec          map[string]int64    spec, by an id in decimal or a name
 //	SpecFloat     map[string]float64  spec, likewise
 //	LocalSize     [3]uint32           local-size
+//	Dispatch      [3]uint32           dispatch
 //	SubgroupSize  uint32              subgroup-size
 //	Inputs        map[string]int64    input
 //	Assume        []string            assume
@@ -30,6 +31,7 @@ type RunOptions settings.Options
 //
 //	spec           ID=VALUE    a specialization constant
 //	local-size     X[,Y[,Z]]   the workgroup's size, whatever the module says
+//	dispatch       X[,Y[,Z]]   the number of workgroups
 //	subgroup-size  N           a power of two up to 128
 //	input          NAME=N      a push constant or another uniform scalar
 //	assume         EXPR        a fact about those, in C's syntax

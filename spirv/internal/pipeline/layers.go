@@ -34,6 +34,7 @@ func (pl *Pipeline) Combine(earlier, later settings.Options) settings.Options {
 	}
 	all.Assume = append(all.Assume, later.Assume...)
 	all.LocalSize = cmp.Or(later.LocalSize, all.LocalSize)
+	all.Dispatch = cmp.Or(later.Dispatch, all.Dispatch)
 	all.SubgroupSize = cmp.Or(later.SubgroupSize, all.SubgroupSize)
 	all.Workgroup = cmp.Or(later.Workgroup, all.Workgroup)
 	all.Uniforms = cmp.Or(later.Uniforms, all.Uniforms)

@@ -51,6 +51,7 @@ func (pl *Pipeline) apply() error {
 		return err
 	}
 	pl.Applied.SubgroupSize, pl.Applied.LocalSize = opts.SubgroupSize, opts.LocalSize
+	pl.Applied.Dispatch = opts.Dispatch
 	spec, err := pl.specialize()
 	if err != nil {
 		return err

@@ -17,6 +17,10 @@ func (o *Options) Check() error {
 		return fmt.Errorf("the subgroup size %d is no power of two up to 128", o.SubgroupSize)
 	case o.LocalSize != [3]uint32{} && slices.Contains(o.LocalSize[:], 0):
 		return fmt.Errorf("the local size %v has an extent of 0", o.LocalSize)
+	case o.Dispatch != [3]uint32{} && slices.Contains(o.Dispatch[:], 0):
+		return fmt.Errorf("the dispatch %v has an extent of 0", o.Dispatch)
+	case o.Workgroup != nil && !o.Dispatches(*o.Workgroup):
+		return fmt.Errorf("the workgroup %v lies outside the dispatch %v; ids start at 0", *o.Workgroup, o.Dispatch)
 	case !slices.Contains(patterns, o.BufferPattern):
 		return fmt.Errorf("there is no pattern for buffers called %q", o.BufferPattern)
 	case o.Steps < 0:
@@ -34,6 +38,16 @@ func (o *Options) Check() error {
 	}
 	_, err = assume.Combine(o.WithGiven(facts, given), func(string) solve.Variable { return assume.Unlimited })
 	return err
+}
+
+// Dispatches reports whether the dispatch may have a workgroup of some id.
+func (o *Options) Dispatches(id [3]uint32) bool {
+	for axis, count := range o.Dispatch {
+		if count != 0 && id[axis] >= count {
+			return false
+		}
+	}
+	return true
 }
 
 // Facts returns those of Assume.

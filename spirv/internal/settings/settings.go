@@ -24,6 +24,8 @@ type Options struct {
 	SpecFloat map[string]float64
 	// LocalSize is the size of a workgroup, whatever the module says. If it is all 0, the module is right.
 	LocalSize [3]uint32
+	// Dispatch is the number of workgroups along each axis. If it is all 0, there may be any number.
+	Dispatch [3]uint32
 	// SubgroupSize is a power of two up to 128, or 0 for any.
 	SubgroupSize uint32
 	// Inputs gives push constants and other uniform scalars their values, by name.
@@ -81,20 +83,26 @@ func (o *Options) set(name, value string) error {
 		}
 		o.SubgroupSize = uint32(number)
 	case "local-size":
-		size, ok := parseVector(value, [3]uint32{1, 1, 1})
+		size, ok := parseVector(value, [3]uint32{1, 1, 1}, 16)
 		if !ok || slices.Contains(size[:], 0) {
 			return errors.New("want X, X,Y or X,Y,Z, each from 1 to 65535")
 		}
 		o.LocalSize = size
+	case "dispatch":
+		count, ok := parseVector(value, [3]uint32{1, 1, 1}, 32)
+		if !ok || slices.Contains(count[:], 0) {
+			return errors.New("want X, X,Y or X,Y,Z, each from 1 to 4294967295")
+		}
+		o.Dispatch = count
 	case "assume":
 		if _, err := assume.Parse(value); err != nil {
 			return err
 		}
 		o.Assume = append(slices.Clip(o.Assume), value)
 	case "workgroup":
-		id, ok := parseVector(value, [3]uint32{})
+		id, ok := parseVector(value, [3]uint32{}, 32)
 		if !ok {
-			return errors.New("want X, X,Y or X,Y,Z, each below 65536")
+			return errors.New("want X, X,Y or X,Y,Z, each from 0 to 4294967295")
 		}
 		o.Workgroup = &id
 	case "input":
@@ -234,10 +242,10 @@ func parseBits(text string) (int64, bool) {
 	return int64(unsigned), err == nil
 }
 
-// parseVector reads X, X,Y or X,Y,Z over some defaults.
-func parseVector(text string, vector [3]uint32) ([3]uint32, bool) {
+// parseVector reads X, X,Y or X,Y,Z over some defaults. Each must fit in so many bits.
+func parseVector(text string, vector [3]uint32, bits int) ([3]uint32, bool) {
 	for axis, part := range strings.Split(text, ",") {
-		n, err := strconv.ParseUint(part, 10, 16)
+		n, err := strconv.ParseUint(part, 10, bits)
 		if err != nil || axis >= len(vector) {
 			return vector, false
 		}
@@ -258,6 +266,9 @@ func (o *Options) Flags() (flags []string) {
 	}
 	if o.LocalSize != [3]uint32{} {
 		add("--local-size=%d,%d,%d", o.LocalSize[0], o.LocalSize[1], o.LocalSize[2])
+	}
+	if o.Dispatch != [3]uint32{} {
+		add("--dispatch=%d,%d,%d", o.Dispatch[0], o.Dispatch[1], o.Dispatch[2])
 	}
 	if o.SubgroupSize != 0 {
 		add("--subgroup-size=%d", o.SubgroupSize)

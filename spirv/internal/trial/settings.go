@@ -60,7 +60,8 @@ func (s *Series) Replay(run *interp.Run, config interp.Config) settings.Options 
 	pl := s.Source.Pipeline
 	o := settings.Options{
 		Spec: map[string]int64{}, SpecFloat: map[string]float64{}, Inputs: map[string]int64{},
-		LocalSize: pl.Options.LocalSize, Assume: pl.Applied.Assume, Steps: pl.Options.Steps,
+		LocalSize: pl.Options.LocalSize, Dispatch: pl.Options.Dispatch,
+		Assume: pl.Applied.Assume, Steps: pl.Options.Steps,
 		Backwards: config.Backwards && run.Used&interp.FromSchedule != 0,
 	}
 	for id, value := range pl.Constants.Specialization() {

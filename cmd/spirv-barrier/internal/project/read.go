@@ -120,6 +120,7 @@ func (s *Settings) keys(table value) keys {
 		"input":         func(v value) error { return readNamed(v, "", value.integer, run("input")) },
 		"assume":        forEach(then(value.text, run("assume"))),
 		"local-size":    then(value.vector, run("local-size")),
+		"dispatch":      then(value.vector, run("dispatch")),
 		"subgroup-size": then(value.integer, run("subgroup-size")),
 		"workgroup":     then(value.vector, run("workgroup")),
 		"uniforms":      then(value.integer, run("uniforms")),
