@@ -46,13 +46,12 @@ func (w *walker) builtIn(b grammar.BuiltIn) []symbolic.Value {
 }
 
 func (w *walker) builtInWord(b grammar.BuiltIn, i int) symbolic.Value {
-	const most = math.MaxInt32
 	axis := min(i, 2)
 	switch b {
 	case grammar.BuiltInWorkgroupId:
-		return w.Fresh(32, symbolic.Interval{High: most}, 0, symbolic.Source{Kind: symbolic.Group, Axis: axis})
+		return w.workgroupID(axis)
 	case grammar.BuiltInNumWorkgroups:
-		return w.Fresh(32, symbolic.Interval{Low: 1, High: most}, 0, symbolic.Source{Kind: symbolic.Groups, Axis: axis})
+		return w.workgroups(axis)
 	case grammar.BuiltInGlobalInvocationId:
 		start := w.Mul(w.builtIn(grammar.BuiltInWorkgroupId)[axis], w.extent(axis))
 		return w.Add(start, w.builtIn(grammar.BuiltInLocalInvocationId)[axis])
@@ -73,6 +72,28 @@ func (w *walker) builtInWord(b grammar.BuiltIn, i int) symbolic.Value {
 		value, _ := w.group.BuiltIn(b, lane, uint32(w.Subgroup))
 		return uint64(value[i])
 	})
+}
+
+// maxWorkgroups is how many a dispatch is taken to have at most along an axis, unless the user says.
+const maxWorkgroups = math.MaxInt32
+
+func (w *walker) workgroupID(axis int) symbolic.Value {
+	ids := symbolic.Interval{High: maxWorkgroups}
+	switch count := int64(w.Pipeline.Options.Dispatch[axis]); {
+	case count == 1:
+		return symbolic.Constant(0, 32)
+	case count > 1:
+		ids.High = count - 1
+	}
+	return w.Fresh(32, ids, 0, symbolic.Source{Kind: symbolic.Group, Axis: axis})
+}
+
+func (w *walker) workgroups(axis int) symbolic.Value {
+	if count := w.Pipeline.Options.Dispatch[axis]; count != 0 {
+		return symbolic.Constant(uint64(count), 32)
+	}
+	counts := symbolic.Interval{Low: 1, High: maxWorkgroups}
+	return w.Fresh(32, counts, 0, symbolic.Source{Kind: symbolic.Groups, Axis: axis})
 }
 
 // anyBuiltInWord is builtInWord where the size of the workgroup or of a subgroup is not known.

@@ -106,7 +106,7 @@ func (t *text) proofs(file *File) {
 		t.print(bold, t.module+":")
 		t.line(fmt.Sprintf(" races: shared memory %s, buffers %s", r.Shared, r.Buffers))
 	}
-	takenOnTrust := r != nil && (r.ProvedFor.Assume != nil || r.ProvedFor.LocalSize != [3]uint32{})
+	takenOnTrust := r != nil && beyondConfiguration(r.ProvedFor)
 	if flags := file.reliedOn(); flags != nil && (file.ReliedOn.Flags() != nil || takenOnTrust || file.Translate) {
 		t.relying++
 		if len(t.reliance) < maxReliance {
@@ -116,6 +116,11 @@ func (t *text) proofs(file *File) {
 	if !t.Merge {
 		t.showReliance()
 	}
+}
+
+// beyondConfiguration reports whether some settings say what only the application can vouch for.
+func beyondConfiguration(o barrier.RunOptions) bool {
+	return o.Assume != nil || o.LocalSize != [3]uint32{} || o.Dispatch != [3]uint32{}
 }
 
 // maxReliance is how many modules are worth a line each for that.
