@@ -18,7 +18,8 @@ func listCommand() *cli.Command {
 		Usage: "show every barrier: where it is, what it means, and whether all invocations reach it",
 		Description: `A barrier is written execution/memory/semantics, and a fence memory/semantics.
 An operand that is no plain constant is shown as ?. Translations into WGSL, MSL,
-HLSL and GLSL are shown where a module first has each barrier.
+HLSL and GLSL are shown where a module first has each barrier. The size of each
+entry point's shared memory follows.
 
 Examples:
   spirv-barrier list blur.spv
@@ -54,6 +55,7 @@ func runList(c *cli.Context, s settings) error {
 func translate(u *unit) {
 	file := u.file
 	file.Translate, file.ReliedOn = true, u.analysis.ReliedOn()
+	file.Shared = u.analysis.SharedMemory(u.profile)
 	if err := u.analysis.Broken(); err != nil {
 		file.Outcome = "the module is structurally broken; check says more: " + err.Error()
 	} else if len(file.Barriers) == 0 {

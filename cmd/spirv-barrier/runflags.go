@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/spirv-barrier/spirv-barrier/cmd/spirv-barrier/internal/project"
 	"github.com/spirv-barrier/spirv-barrier/spirv/barrier"
 )
 
@@ -29,6 +30,10 @@ func runFlags() []cli.Flag {
 		&cli.GenericFlag{
 			Name: "assume", Category: pipeline, Value: new(texts),
 			Usage: "take a `FACT` in C's syntax for granted, such as total%64==0; repeat the flag for several",
+		},
+		&cli.StringFlag{
+			Name: "max-shared", Category: pipeline, DefaultText: "32K for portable, 16K for wgsl, none for native",
+			Usage: "allow `SIZE` of shared memory, such as 48K",
 		},
 		one(run, "workgroup", "run the workgroup `X,Y,Z`"),
 		one(run, "uniforms", "set all other uniform scalars to `N`"),
@@ -61,7 +66,7 @@ func readRunOptions(c *cli.Context) (options barrier.RunOptions, err error) {
 			values = *all
 		}
 		for _, value := range values {
-			if err := options.Set(name, strings.TrimSpace(value)); err != nil {
+			if err := project.SetRun(&options, name, strings.TrimSpace(value)); err != nil {
 				return options, usageError(c, "--%s %q: %v", name, value, err)
 			}
 		}

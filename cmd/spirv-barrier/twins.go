@@ -49,7 +49,7 @@ func (t *twins) examine(u *unit, work func(*unit)) {
 	first.once.Do(func() {
 		work(u)
 		first.Result = u.file.Result
-		t.weigh(key, len(first.Findings)+len(first.Barriers)+len(first.Tunables))
+		t.weigh(key, len(first.Findings)+len(first.Barriers)+len(first.Tunables)+len(first.Shared))
 	})
 	u.file.Result = first.Result
 }

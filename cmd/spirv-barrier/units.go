@@ -165,6 +165,7 @@ func agreed(a, b barrier.RunOptions) barrier.RunOptions {
 		Workgroup: a.Workgroup, Uniforms: a.Uniforms, BufferPattern: a.BufferPattern, BufferValue: a.BufferValue,
 		Backwards: a.Backwards, Steps: cmp.Or(a.Steps, b.Steps),
 	}
+	both.MaxShared = max(a.MaxShared, b.MaxShared) // No proof rests on it.
 	if a.LocalSize == b.LocalSize {
 		both.LocalSize = a.LocalSize
 	}

@@ -18,6 +18,7 @@ import (
 //	SubgroupSize  uint32              subgroup-size
 //	Inputs        map[string]int64    input
 //	Assume        []string            assume
+//	MaxShared     int64               max-shared
 //	Workgroup     *[3]uint32          workgroup
 //	Uniforms      *int64              uniforms
 //	BufferPattern string              buffers: index, random, half or few
@@ -35,6 +36,7 @@ type RunOptions settings.Options
 //	subgroup-size  N           a power of two up to 128
 //	input          NAME=N      a push constant or another uniform scalar
 //	assume         EXPR        a fact about those, in C's syntax
+//	max-shared     N           the limit on shared memory, in bytes and without a unit
 //	workgroup      X[,Y[,Z]]   which workgroup runs
 //	uniforms       N           the scalars that a run is not given by name
 //	buffers        FILL        index, random, N, half:N or few:N

@@ -45,6 +45,7 @@ var rules = []rule{
 	{Rule{"barrier-reconvergence", SeverityNote, "a barrier relies on reconvergence that core SPIR-V does not promise"}, barrierReconvergence},
 	{Rule{"wgsl-uniformity", SeverityWarning, "WGSL's own rules should find a barrier uniform"}, wgslUniformity},
 	{Rule{"single-invocation", SeverityWarning, "a module that declares one invocation should not go wrong with more, unless it is never given more"}, singleInvocation},
+	{Rule{"shared-size", SeverityWarning, "an entry point's shared memory should keep within the limit"}, sharedSize},
 	{Rule{"data-race", SeverityError, "two invocations must not conflict on memory with no barrier between them"}, dataRace},
 	{Rule{"barrier-too-weak", SeverityError, "a barrier between two conflicting accesses must order them"}, barrierTooWeak},
 	{Rule{"race-unproven", SeverityNote, "two accesses should be proved never to meet"}, raceUnproven},

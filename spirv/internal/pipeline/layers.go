@@ -36,6 +36,7 @@ func (pl *Pipeline) Combine(earlier, later settings.Options) settings.Options {
 	all.LocalSize = cmp.Or(later.LocalSize, all.LocalSize)
 	all.Dispatch = cmp.Or(later.Dispatch, all.Dispatch)
 	all.SubgroupSize = cmp.Or(later.SubgroupSize, all.SubgroupSize)
+	all.MaxShared = cmp.Or(later.MaxShared, all.MaxShared)
 	all.Workgroup = cmp.Or(later.Workgroup, all.Workgroup)
 	all.Uniforms = cmp.Or(later.Uniforms, all.Uniforms)
 	all.Steps = cmp.Or(later.Steps, all.Steps)

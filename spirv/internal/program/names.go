@@ -53,6 +53,9 @@ func (p *Program) FuncName(f FuncID) string {
 	return name
 }
 
+// EntryName returns the name by which a pipeline asks for an entry point.
+func (p *Program) EntryName(entry Entry) string { return clipped(p.Inst(entry.At).Text(2)) }
+
 func (p *Program) name(t target) string {
 	if p.names == nil {
 		p.names = p.findNames(func(target) bool { return true })
@@ -76,13 +79,18 @@ func (p *Program) findNames(wanted func(target) bool) map[target]string {
 		if !wanted(t) {
 			continue
 		}
-		if name := in.Text(arg); len(name) > maxName {
-			names[t] = strings.ToValidUTF8(name[:maxName], "") + "..."
-		} else if name != "" {
-			names[t] = name
+		if name := in.Text(arg); name != "" {
+			names[t] = clipped(name)
 		}
 	}
 	return names
+}
+
+func clipped(name string) string {
+	if len(name) > maxName {
+		return strings.ToValidUTF8(name[:maxName], "") + "..."
+	}
+	return name
 }
 
 // Selector writes the way to a part of a variable as source code would, as in

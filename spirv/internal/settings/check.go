@@ -23,6 +23,8 @@ func (o *Options) Check() error {
 		return fmt.Errorf("the workgroup %v lies outside the dispatch %v; ids start at 0", *o.Workgroup, o.Dispatch)
 	case !slices.Contains(patterns, o.BufferPattern):
 		return fmt.Errorf("there is no pattern for buffers called %q", o.BufferPattern)
+	case o.MaxShared < 0:
+		return errors.New("the limit on shared memory is negative")
 	case o.Steps < 0:
 		return errors.New("the number of steps is negative")
 	}

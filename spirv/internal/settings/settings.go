@@ -32,6 +32,8 @@ type Options struct {
 	Inputs map[string]int64
 	// Assume holds facts about those and the constants, in C's syntax. Proofs rely on them.
 	Assume []string
+	// MaxShared is how many bytes of Workgroup memory the devices have, or 0 for the profile's limit.
+	MaxShared int64
 
 	// The rest concerns only runs, which choose what is left out.
 
@@ -99,6 +101,11 @@ func (o *Options) set(name, value string) error {
 			return err
 		}
 		o.Assume = append(slices.Clip(o.Assume), value)
+	case "max-shared":
+		if err != nil || number < 1 {
+			return errors.New("want a positive number of bytes")
+		}
+		o.MaxShared = number
 	case "workgroup":
 		id, ok := parseVector(value, [3]uint32{}, 32)
 		if !ok {
@@ -272,6 +279,9 @@ func (o *Options) Flags() (flags []string) {
 	}
 	if o.SubgroupSize != 0 {
 		add("--subgroup-size=%d", o.SubgroupSize)
+	}
+	if o.MaxShared != 0 {
+		add("--max-shared=%d", o.MaxShared)
 	}
 	if o.Workgroup != nil {
 		add("--workgroup=%d,%d,%d", o.Workgroup[0], o.Workgroup[1], o.Workgroup[2])

@@ -109,11 +109,23 @@ func store(to *string) func(value) error {
 	})
 }
 
+// SetRun is [barrier.RunOptions.Set] for a flag or a key, in which a size may have a unit.
+func SetRun(options *barrier.RunOptions, name, text string) error {
+	if name == "max-shared" {
+		size, err := batch.ParseSize(text)
+		if err != nil {
+			return err
+		}
+		text = strconv.FormatInt(int64(size), 10)
+	}
+	return options.Set(name, text)
+}
+
 // keys returns those that any table of settings may have.
 func (s *Settings) keys(table value) keys {
 	s.Line = table.line
 	run := func(name string) func(string) error {
-		return func(text string) error { return s.Run.Set(name, text) }
+		return func(text string) error { return SetRun(&s.Run, name, text) }
 	}
 	return keys{
 		"spec":          func(v value) error { return readNamed(v, "", value.number, run("spec")) },
@@ -122,6 +134,7 @@ func (s *Settings) keys(table value) keys {
 		"local-size":    then(value.vector, run("local-size")),
 		"dispatch":      then(value.vector, run("dispatch")),
 		"subgroup-size": then(value.integer, run("subgroup-size")),
+		"max-shared":    then(value.textOrInteger, run("max-shared")),
 		"workgroup":     then(value.vector, run("workgroup")),
 		"uniforms":      then(value.integer, run("uniforms")),
 		"buffers":       then(value.textOrInteger, run("buffers")),

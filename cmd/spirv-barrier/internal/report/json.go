@@ -117,6 +117,9 @@ func (j jsonLines) Write(file *File) error {
 		}
 	}
 	fmt.Fprint(j.out, "]")
+	if file.Shared != nil {
+		fmt.Fprintf(j.out, `,"shared_memory":%s`, marshal(convert(file.Shared, sharedMemoryJSON)))
+	}
 	if r := file.Races; r != nil {
 		fmt.Fprintf(j.out, `,"races":{"shared":%s,"buffers":%s}`, marshal(r.Shared), marshal(r.Buffers))
 	}

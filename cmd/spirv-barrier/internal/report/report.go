@@ -34,6 +34,7 @@ type Result struct {
 	Barriers []Barrier // Only if the format shows them.
 	Drawing  []byte    // Likewise.
 	Tunables []barrier.Tunable
+	Shared   []barrier.SharedMemory // Only under list.
 	Findings []validate.Finding
 	Advisory int                      // How many of those, at the end, have no bearing on the exit code.
 	Changes  iter.Seq[rewrite.Change] // May be nil.

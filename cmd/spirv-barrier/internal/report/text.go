@@ -89,6 +89,9 @@ func (t *text) Write(file *File) error {
 		t.merger.flush()
 	}
 	t.module = file.Name()
+	for _, shared := range file.Shared {
+		t.sharedMemory(shared)
+	}
 	t.proofs(file)
 	if file.Outcome != "" {
 		t.print(bold, t.module+":")
