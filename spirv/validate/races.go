@@ -30,11 +30,19 @@ func dataRace(c *checker) {
 		if race.Fault != races.NoBarrier {
 			continue
 		}
-		f := c.raceFinding(race, fmt.Sprintf("%s on %s%s by two invocations, with no barrier in between", hazard(race), race.Variable, race.Element))
+		const format = "%s on %s%s by two invocations, with no barrier in between"
+		f := c.raceFinding(race, fmt.Sprintf(format, hazard(race), race.Variable, race.Element))
 		f.Help = c.whereABarrierBelongs(race)
+		c.addHandOff(&f, race.HandOff, race.Class)
 		if !c.reportAs(severityOf(race), c.offset(race.Second.At), f) {
 			return
 		}
+	}
+	if race := c.ran().Incoherent; race != nil {
+		const format = "%s%s is handed from one invocation to another by atomics, but is not Coherent"
+		f := c.raceFinding(*race, fmt.Sprintf(format, race.Variable, race.Element))
+		f.Witness, f.Help = nil, "declare it coherent; GPUs that share one cache in a workgroup do without"
+		c.reportAs(SeverityNote, c.offset(race.Second.At), f)
 	}
 }
 
@@ -109,6 +117,8 @@ func hazard(race races.Race) string {
 		return "read"
 	}
 	switch first, second := name(race.First), name(race.Second); {
+	case race.First.Atomic && race.Second.Atomic:
+		return "atomics of too narrow a scope"
 	case race.Second.Atomic:
 		return "plain " + first + " against an atomic"
 	case race.First.Atomic:

@@ -5,8 +5,6 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/syncrules"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
@@ -28,16 +26,27 @@ func (c *compiler) atomic(in spirv.Inst) bool {
 	} else if last == atomic.PointerArg()+3 {
 		operand = c.register(in.Def(last))
 	}
-	scope, _ := syncrules.Value(atomic.Scope())
-	semantics, _ := syncrules.Value(atomic.Semantics())
-	sync := &Sync{in.Index(), order.Sync{Fence: true, Memory: spirv.Scope(scope), Semantics: spirv.Semantics(semantics)}}
-	if sync.Semantics.Order() != 0 {
-		c.Syncs = append(c.Syncs, sync)
+	semantics := c.semantics(atomic.Semantics())
+	unequal := semantics
+	if compares {
+		unequal = c.semantics(in.Def(atomic.PointerArg() + 3))
 	}
 	reading, writing := c.site(in, def, false), c.site(in, def, combine != nil)
+	if scope := c.constants.Of(atomic.Scope()); scope.Unknown == 0 {
+		reading.Scope, writing.Scope = spirv.Scope(scope.Bits), spirv.Scope(scope.Bits)
+		c.Subgroups = c.Subgroups || reading.Scope == spirv.Subgroup
+	}
+	c.HandsOff, c.Orders = true, c.Orders || semantics.Order() != 0
+	if o := c.objectOf[reading.root]; o != nil {
+		o.counts = true
+	}
 	target, missing := c.register(def), unknown(in.Index())
 	c.access(writing, syncCost, func(r *Run, inv *invocation) {
-		p, value, stores := inv.regs[target], inv.regs[operand], combine != nil
+		p, value, stores, changes := inv.regs[target], inv.regs[operand], combine != nil, r.changes
+		r.atomicOrder = semantics
+		if unequal != semantics && r.read(inv, nil, p, l).bits != inv.regs[comparator].bits {
+			r.atomicOrder = unequal
+		}
 		if dst != 0 {
 			old := r.read(inv, reading, p, l)
 			old.taint |= FromID | FromSchedule // each gets another result
@@ -56,12 +65,19 @@ func (c *compiler) atomic(in spirv.Inst) bool {
 				}
 			}
 		}
-		if sync.Semantics.Order() != 0 {
-			r.observer.Sync(inv.index, sync, r.instances)
-		}
 		if stores {
+			r.modifies = dst != 0
 			r.write(inv, writing, p, l, value)
+		}
+		r.atomicOrder, r.modifies = 0, false
+		if dst != 0 && r.changes == changes {
+			r.polled(inv, p)
 		}
 	})
 	return true
+}
+
+// semantics returns an atomic's, or none if they are not known.
+func (c *compiler) semantics(def spirv.Inst) spirv.Semantics {
+	return spirv.Semantics(c.constants.Of(def).Bits)
 }

@@ -15,15 +15,15 @@ type builtIn struct {
 // setBuiltIns fills in those of an invocation. Any other stays unknown.
 func (r *Run) setBuiltIns(inv *invocation) {
 	for _, b := range r.builtIns {
-		value, taint, known := r.builtIn(b.BuiltIn, inv.index)
+		value, taint, known := r.builtIn(b.BuiltIn, inv)
 		for i := int64(0); known && i < min(b.n, 4); i++ {
 			inv.regs[int64(b.first)+i] = slot{bits: uint64(value[i]), taint: taint}
 		}
 	}
 }
 
-func (r *Run) builtIn(b grammar.BuiltIn, invocation int) (value [4]uint32, taint Taint, known bool) {
-	group := r.config.Workgroup
+func (r *Run) builtIn(b grammar.BuiltIn, inv *invocation) (value [4]uint32, taint Taint, known bool) {
+	group, invocation := r.WorkgroupID(inv.number), inv.index
 	switch b {
 	case grammar.BuiltInGlobalInvocationId:
 		for axis, id := range r.LocalID(invocation) {
@@ -33,7 +33,8 @@ func (r *Run) builtIn(b grammar.BuiltIn, invocation int) (value [4]uint32, taint
 	case grammar.BuiltInWorkgroupId, grammar.BuiltInPrimitiveId:
 		return [4]uint32{group[0], group[1], group[2]}, FromGroup, true
 	case grammar.BuiltInNumWorkgroups:
-		return [4]uint32{group[0] + 1, group[1] + 1, group[2] + 1}, FromGroup, true
+		size := r.dispatch()
+		return [4]uint32{size[0], size[1], size[2]}, FromGroup, true
 	case grammar.BuiltInDrawIndex, grammar.BuiltInViewIndex, grammar.BuiltInDeviceIndex:
 		return value, 0, true
 	case grammar.BuiltInPatchVertices:

@@ -78,24 +78,28 @@ type Shader struct {
 	Subgroups bool
 	// KnowsSubgroups is set if the module has subgroup operations or barriers, in the slice or not.
 	KnowsSubgroups bool
-	// Syncs lists its barriers, its fences, and its atomics that order memory.
+	// Syncs lists its barriers and its fences.
 	Syncs []*Sync
+	// HandsOff is set if it has atomics or split barriers, by which invocations may order their accesses too.
+	// Orders is set if it also has an atomic with an order, or a split barrier.
+	HandsOff, Orders bool
 	// Cost is the work of compiling it, in steps.
 	Cost int64
 
-	p        *program.Program
-	g        *cfg.Graph
-	pipeline *pipeline.Pipeline
-	code     []op
-	edges    []edge
-	starts   map[program.FuncID]address
-	entry    program.FuncID
-	template []slot // the registers at the start
-	builtIns []builtIn
-	objects  []*object
-	objectOf map[spirv.ID]*object
-	sites    []*Site
-	loops    []loop
+	p               *program.Program
+	g               *cfg.Graph
+	pipeline        *pipeline.Pipeline
+	code            []op
+	edges           []edge
+	starts          map[program.FuncID]address
+	entry           program.FuncID
+	template        []slot // the registers at the start
+	builtIns        []builtIn
+	objects         []*object
+	objectOf        map[spirv.ID]*object
+	commonVariables []commonVariable
+	sites           []*Site
+	loops           []loop
 	// The classes with an access that no barrier orders, and with one that takes Make bits to.
 	private, incoherent spirv.Semantics
 	// cellShift is the logarithm of the size of the module's smallest scalar.
@@ -238,6 +242,8 @@ func (c *compiler) instruction(in spirv.Inst) {
 		c.call(in)
 	case op == grammar.OpControlBarrier || op == grammar.OpMemoryBarrier:
 		c.barrier(in)
+	case op == grammar.OpControlBarrierArriveINTEL && c.splitBarrier(in, Arrival):
+	case op == grammar.OpControlBarrierWaitINTEL && c.splitBarrier(in, Wait):
 	case c.cooperative(in), c.pointer(in), c.image(in), c.subgroup(in):
 	case op.HasType() && c.value(in):
 	default:

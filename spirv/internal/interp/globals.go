@@ -95,6 +95,7 @@ func (c *compiler) variable(in spirv.Inst) {
 		o := c.declareObject(in, s)
 		if c.failure == nil {
 			c.template[self] = slot{bits: uint64(o.base())}
+			c.commonVariables = append(c.commonVariables, commonVariable{o, self})
 		}
 		return
 	}

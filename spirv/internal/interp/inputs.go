@@ -139,6 +139,9 @@ func (r *Run) initial(o *object, a Address, s *types.Shape) slot {
 		in := r.input(a, usual, s, func() string { return r.inputName(a) })
 		return number(in.Value, s, in.Taint, origin)
 	}
+	if o.counts && r.config.ZeroCounters {
+		return number(0, s, 0, origin)
+	}
 	n := a.offset() / s.Bytes
 	switch fill := r.config.Fill; fill.Kind {
 	case FillRandom:

@@ -1,5 +1,5 @@
-// Package interp runs one workgroup of a compute shader, to see which memory
-// its invocations touch and at which barriers they meet.
+// Package interp runs one workgroup of a compute shader, or a few, to see which
+// memory their invocations touch and at which barriers they meet.
 //
 // An entry point is compiled to a list of operations on flat registers, one
 // for each scalar. Shaders have no recursion, so every value and private
@@ -57,7 +57,12 @@ func (s slot) with(other slot) slot {
 // Config is everything that a run takes from outside the module.
 type Config struct {
 	SubgroupSize uint32
-	Workgroup    [3]uint32 // the last of the dispatch
+	// Workgroup is the one that runs, and Others those beside it, at most [Shader.Room] in all.
+	// Unless the user gives the dispatch, it ends with the last of them.
+	Workgroup [3]uint32
+	Others    [][3]uint32
+	// ZeroCounters has the buffers and images that atomics use start at zero, whatever Fill is.
+	ZeroCounters bool
 	// Uniforms is the value of each [Input] that Inputs does not name.
 	Uniforms int64
 	Inputs   map[string]int64
@@ -98,14 +103,14 @@ const (
 	FillFew  // likewise, in the first few
 )
 
-// Observer is told of what invocations do together.
+// Observer is told of what invocations do together. They are numbered through all the workgroups of a run.
 type Observer interface {
 	// Access is called for each cell of shared memory that is read or written.
 	Access(a *Access)
-	// Sync is called for each invocation that runs a fence or a barrier, or an
-	// atomic that orders memory. Invocations that meet get the same instance.
+	// Sync is called for each invocation that runs a fence or a barrier.
+	// Invocations that meet get the same instance, and so do both halves of a split barrier.
 	Sync(invocation int, s *Sync, instance int32)
-	// Met is called when the whole workgroup has passed a barrier.
+	// Met is called when the whole of the run's first workgroup has passed a barrier.
 	Met(s *Sync)
 }
 
@@ -136,13 +141,27 @@ type Access struct {
 	// Value is what is written, and What its taint.
 	Value uint32
 	What  Taint
+	// Order is an atomic's semantics. Modifies is set for the write of one that has just read the cell.
+	Order    spirv.Semantics
+	Modifies bool
 }
 
-// Sync is a barrier, a fence or the ordering part of an atomic.
+// Sync is a barrier or a fence.
 type Sync struct {
 	At spirv.Index
 	order.Sync
+	Half Half
 }
+
+// Half says which of a split barrier's a [Sync] is.
+type Half uint8
+
+// The halves.
+const (
+	Whole Half = iota
+	Arrival
+	Wait
+)
 
 // Obstacle is something that a run could not follow.
 type Obstacle struct {
@@ -152,6 +171,8 @@ type Obstacle struct {
 	Origin spirv.Index
 	// Avoidable is set if other inputs might not meet it.
 	Avoidable bool
+	// Alone is set if it is a wait for a workgroup that may only be missing from the run.
+	Alone bool
 }
 
 func (o *Obstacle) Error() string { return o.Reason }

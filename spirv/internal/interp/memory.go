@@ -39,6 +39,7 @@ type object struct {
 	storage    grammar.StorageClass
 	class      spirv.Semantics // 0 if races on it are not looked for
 	written    bool
+	counts     bool   // atomics use it
 	name       string // of one that is no variable
 	descriptor int    // its index in an array of them
 }
@@ -110,6 +111,9 @@ type store struct {
 	texels       []texel
 	inputs
 	access Access
+	// Those of the atomic that is being run.
+	atomicOrder spirv.Semantics
+	modifies    bool
 }
 
 func newStore() store {
@@ -198,8 +202,9 @@ func (r *Run) observe(inv *invocation, site *Site, o *object, a Address, c *cell
 	}
 	r.Used |= p.taint
 	r.access = Access{
-		Site: site, Invocation: inv.index, Class: o.class, Address: a, Shadow: &c.shadow, Moment: r.moment(inv),
+		Site: site, Invocation: inv.number, Class: o.class, Address: a, Shadow: &c.shadow, Moment: r.moment(inv),
 		Where: p.taint, Why: inv.control, Value: uint32(c.value.bits), What: c.value.taint,
+		Order: r.atomicOrder, Modifies: r.modifies,
 	}
 	r.observer.Access(&r.access)
 }
@@ -248,8 +253,12 @@ func (r *Run) write(inv *invocation, site *Site, p slot, l leaf, value slot) {
 	value.taint |= inv.control
 	for at := int64(0); at < l.Bytes; at += 1 << r.cellShift {
 		c := r.cell(a + Address(at))
+		old, wasSet := c.value, c.stamp != 0
 		c.value, c.stamp = value, r.lossOf(o).count+1
 		c.value.bits = value.bits >> (8 * at) & fold.Mask(8<<r.cellShift)
+		if !wasSet || old.bits != c.value.bits || (old.taint^value.taint)&Unknown != 0 {
+			r.changes++
+		}
 		r.observe(inv, site, o, a+Address(at), c, p)
 	}
 }

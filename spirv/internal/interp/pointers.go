@@ -182,6 +182,9 @@ func (c *compiler) load(in spirv.Inst, dst register, n int64, def spirv.Inst) bo
 			for k, l := range leaves {
 				inv.regs[dst+register(k)] = r.read(inv, site, inv.regs[src], l)
 			}
+			if site.Signals {
+				r.polled(inv, inv.regs[src])
+			}
 		})
 	}
 	return true

@@ -3,7 +3,6 @@ package interp
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -22,7 +21,7 @@ const quantum = 4096
 // shortQuantum takes its place under [Run.KeepInStep]. It is a statement or two.
 const shortQuantum = 16
 
-// Run is one execution of a workgroup, and afterwards what came of it.
+// Run is one execution of some workgroups, and afterwards what came of it.
 type Run struct {
 	*Shader
 	Steps int64
@@ -40,6 +39,9 @@ type Run struct {
 	config    Config
 	observer  Observer
 	quantum   int64
+	groups    []group
+	over      bool  // a barrier has diverged
+	changes   int64 // how many writes have changed memory
 	instances int32 // of barriers so far
 	novel     bool  // it has taken an edge that is not Familiar
 	operands  fold.Operands
@@ -74,17 +76,23 @@ const (
 	running state = iota
 	waitingForSubgroup
 	waitingForWorkgroup
+	yielding // it is spinning, and gives up the rest of its turn
+	parked   // until memory changes
 	ended
 	halted // at an obstacle
 )
 
 type invocation struct {
-	index   int
-	regs    []slot
-	pc      address
-	state   state
-	control Taint   // Guarded if being here depends on what was chosen; with Config.Partings, FromID likewise
-	nest    []level // the calls and loops that it is in, outermost first
+	index  int // within its workgroup
+	number int // within the run
+	spin   spin
+	// arrivals counts those at split barriers.
+	arrivals int32
+	regs     []slot
+	pc       address
+	state    state
+	control  Taint   // Guarded if being here depends on what was chosen; with Config.Partings, FromID likewise
+	nest     []level // the calls and loops that it is in, outermost first
 }
 
 // level is a call or one iteration of a loop.
@@ -109,7 +117,7 @@ const maxWaysReused = 1 << 10
 
 // Start prepares a run, so that an observer can refer to it.
 func (s *Shader) Start(config Config) *Run {
-	n := s.Invocations()
+	n := s.Invocations() * (1 + len(config.Others))
 	r := &Run{
 		Shader: s, config: config, Steps: int64(n*len(s.template)/4 + len(s.code)),
 		Taken: s.newCoverage(), Divergences: map[spirv.Index]Divergence{},
@@ -127,13 +135,16 @@ func (s *Shader) Start(config Config) *Run {
 	r.invocations = slices.Grow(r.invocations[:0], n)[:n]
 	r.registers = slices.Grow(r.registers[:0], n*len(s.template))[:n*len(s.template)]
 	r.together = slices.Grow(r.together[:0], n)
+	r.formGroups()
 	start := s.starts[s.entry]
 	for i := range r.invocations {
 		inv := &r.invocations[i]
-		*inv = invocation{index: i, regs: r.registers[i*len(s.template):][:len(s.template)], pc: start, nest: inv.nest[:0]}
+		*inv = invocation{index: i % s.Invocations(), number: i, pc: start, nest: inv.nest[:0]}
+		inv.regs = r.registers[i*len(s.template):][:len(s.template)]
 		copy(inv.regs, s.template)
 		r.setBuiltIns(inv)
 	}
+	r.separateSharedMemory()
 	return r
 }
 
@@ -143,30 +154,36 @@ func (r *Run) KeepInStep() { r.quantum = shortQuantum }
 // SubgroupSize returns how many invocations a subgroup has in this run.
 func (r *Run) SubgroupSize() int { return int(r.config.SubgroupSize) }
 
-// Subgroup returns the number of an invocation's.
-func (r *Run) Subgroup(invocation int) int {
-	return invocation >> bits.TrailingZeros32(r.config.SubgroupSize)
-}
-
-// Go runs the workgroup as far as it can.
+// Go runs the workgroups as far as they can go.
 func (r *Run) Go(observer Observer) {
 	r.observer = observer
-	subgroups := slices.Collect(slices.Chunk(r.invocations, r.SubgroupSize()))
-	if r.config.Backwards {
-		slices.Reverse(subgroups)
-	}
-	for {
-		busy := false
-		for _, subgroup := range subgroups {
-			busy = r.advance(subgroup) || busy
-			if r.outOfSteps() {
+	for busy := true; busy; {
+		busy = false
+		for i := range r.groups {
+			if r.config.Backwards {
+				i = len(r.groups) - 1 - i
+			}
+			busy = r.turn(&r.groups[i]) || busy
+			if r.over {
 				return
 			}
 		}
-		if !busy && !r.meet() {
-			return
+		busy = busy || slices.ContainsFunc(r.invocations, r.mayWake)
+	}
+	r.Finished = !slices.ContainsFunc(r.invocations, func(inv invocation) bool { return inv.state != ended })
+	r.noteEndlessLoop()
+}
+
+// turn gives each subgroup of a workgroup one, and reports whether any can go on.
+func (r *Run) turn(g *group) (busy bool) {
+	for _, subgroup := range g.subgroups {
+		busy = r.advance(subgroup) || busy
+		if r.outOfSteps() {
+			r.over = true
+			return false
 		}
 	}
+	return busy || r.meet(g)
 }
 
 func (r *Run) outOfSteps() bool {
@@ -202,12 +219,18 @@ func (r *Run) advance(subgroup []invocation) (busy bool) {
 		}
 		inv := &subgroup[i]
 		r.Steps += int64(1 + len(inv.nest)/4)
+		if inv.state == parked && r.mayWake(*inv) {
+			inv.state = running
+		}
 		if inv.state == running && r.Bytes <= maxBytes {
 			room := cap(inv.nest)
 			r.execute(inv, r.Steps+r.quantum)
 			r.Bytes += int64(cap(inv.nest)-room) * r.moments.ItemSize()
 		}
-		busy, stuck = busy || inv.state == running, stuck || inv.state == halted
+		if inv.state == yielding {
+			inv.state = running
+		}
+		busy, stuck = busy || inv.state == running, stuck || inv.state == halted || inv.state == parked
 		if inv.state == waitingForSubgroup && (behind == nil || comparePlaces(inv, behind) < 0) {
 			behind = inv
 		}
@@ -225,33 +248,33 @@ func (r *Run) advance(subgroup []invocation) (busy bool) {
 	return true
 }
 
-// meet lets the workgroup past a barrier. It returns false if the run is over.
-func (r *Run) meet() bool {
+// meet lets a workgroup past a barrier, and reports whether it could.
+func (r *Run) meet(g *group) bool {
 	waiting := r.together[:0]
-	for i := range r.invocations {
-		switch inv := &r.invocations[i]; inv.state {
-		case halted, waitingForSubgroup:
+	for i := range g.invocations {
+		switch inv := &g.invocations[i]; inv.state {
+		case halted, waitingForSubgroup, parked:
 			return false
 		case waitingForWorkgroup:
 			waiting = append(waiting, inv)
 		}
 	}
 	if len(waiting) == 0 {
-		r.Finished = true
 		return false
 	}
 	first := slices.MinFunc(waiting, comparePlaces)
 	elsewhere := func(inv *invocation) bool { return inv.state == ended || comparePlaces(first, inv) != 0 }
-	for i := range r.invocations {
-		if other := &r.invocations[i]; elsewhere(other) {
+	for i := range g.invocations {
+		if other := &g.invocations[i]; elsewhere(other) {
 			r.diverged(first, other)
 			r.release(slices.DeleteFunc(waiting, elsewhere))
-			return r.config.Partings
+			r.over = !r.config.Partings
+			return true
 		}
 	}
 	sync := r.code[first.pc].wait.sync
 	r.release(waiting)
-	if sync != nil {
+	if sync != nil && g == &r.groups[0] {
 		r.observer.Met(sync)
 	}
 	return true
@@ -279,8 +302,9 @@ func (r *Run) release(together []*invocation) {
 	}
 	for _, inv := range together {
 		inv.pc, inv.state = inv.pc+1, running
+		inv.spin.polls = 0 // Others may have changed what it does next.
 		if w.sync != nil {
-			r.observer.Sync(inv.index, w.sync, r.instances)
+			r.observer.Sync(inv.number, w.sync, r.instances)
 		}
 	}
 	if w.run != nil {
@@ -289,7 +313,7 @@ func (r *Run) release(together []*invocation) {
 }
 
 func (c *compiler) barrier(in spirv.Inst) {
-	s := &Sync{in.Index(), order.Read(in)}
+	s := &Sync{At: in.Index(), Sync: order.Read(in)}
 	if c.stage == grammar.ExecutionModelTessellationControl {
 		s.Sync = order.InPatch(c.p, s.Sync)
 	}
@@ -301,7 +325,7 @@ func (c *compiler) barrier(in spirv.Inst) {
 	if !s.Gathers(spirv.Subgroup) {
 		s.Fence = true
 		c.Subgroups = c.Subgroups || s.Memory == spirv.Subgroup
-		c.closure(in, syncCost, func(r *Run, inv *invocation) { r.observer.Sync(inv.index, s, r.instances) })
+		c.closure(in, syncCost, func(r *Run, inv *invocation) { r.observer.Sync(inv.number, s, r.instances) })
 		return
 	}
 	w := &wait{state: waitingForWorkgroup, sync: s}

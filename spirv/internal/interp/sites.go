@@ -12,6 +12,8 @@ type Site struct {
 	At spirv.Index
 	memory.Visibility
 	Write, Atomic bool
+	// Signals is set if an invocation may learn of another's progress by it.
+	Signals bool
 
 	pc   address
 	root spirv.ID
@@ -23,6 +25,12 @@ func (c *compiler) site(in, through spirv.Inst, write bool) *Site {
 		At: in.Index(), Visibility: memory.VisibilityOf(c.p, in), Write: write,
 		Atomic: in.Op().Class() == grammar.ClassAtomic,
 		pc:     address(len(c.code)), root: c.table.Variable(through),
+	}
+	for _, a := range c.table.Append(nil, in) {
+		s.Signals = s.Signals || c.table.Signals(a) || a.Mode.Is(memory.Volatile)
+	}
+	if s.Signals && !s.Atomic && !c.p.VulkanModel() {
+		s.Scope = spirv.Device
 	}
 	c.sites = append(c.sites, s)
 	if o := c.objectOf[s.root]; write && o != nil {
@@ -55,7 +63,7 @@ func (c *compiler) sumUpSites() {
 		case !c.mayRace(site):
 		case site.Private:
 			c.private |= classes
-		case !site.Coherent:
+		case !site.Coherent():
 			c.incoherent |= classes
 		}
 	}

@@ -287,11 +287,11 @@ func TestVisibilityUnderTheVulkanModel(t *testing.T) {
 		qualifier string
 		want      memory.Visibility
 	}{
-		{"", memory.Visibility{Private: true}},
-		{"nonprivate", memory.Visibility{}},
-		{"subgroupcoherent", memory.Visibility{CoherentInSubgroup: true}},
-		{"workgroupcoherent", memory.Visibility{Coherent: true, CoherentInSubgroup: true}},
-		{"queuefamilycoherent", memory.Visibility{Coherent: true, CoherentInSubgroup: true}},
+		{"", memory.Visibility{Private: true, Scope: spirv.Invocation}},
+		{"nonprivate", memory.Visibility{Scope: spirv.Invocation}},
+		{"subgroupcoherent", memory.Visibility{Scope: spirv.Subgroup}},
+		{"workgroupcoherent", memory.Visibility{Scope: spirv.Workgroup}},
+		{"queuefamilycoherent", memory.Visibility{Scope: spirv.QueueFamily}},
 	}
 	declarations, body := "#pragma use_vulkan_memory_model\n", ""
 	for i, c := range cases {

@@ -13,15 +13,21 @@ import (
 type Visibility struct {
 	// Private is set if no barrier orders it.
 	Private bool
-	// Coherent is set if it needs no barrier to be made available or visible
-	// to the workgroup, and CoherentInSubgroup likewise.
-	Coherent, CoherentInSubgroup bool
+	// Scope is the widest within which it needs no barrier to be made available
+	// or visible. Before that model, a Coherent decoration widens it to the device.
+	Scope spirv.Scope
 }
+
+// Coherent reports whether that takes in the workgroup.
+func (v Visibility) Coherent() bool { return order.Includes(v.Scope, spirv.Workgroup) }
 
 // VisibilityOf reads an access's memory or image operands.
 func VisibilityOf(p *program.Program, in spirv.Inst) Visibility {
-	if in.Op().Class() == grammar.ClassAtomic || !p.VulkanModel() {
-		return Visibility{Coherent: true, CoherentInSubgroup: true}
+	if in.Op().Class() == grammar.ClassAtomic {
+		return Visibility{Scope: spirv.Device}
+	}
+	if !p.VulkanModel() {
+		return Visibility{Scope: spirv.Workgroup}
 	}
 	// A copy within common memory has operands for each side, and is only as good as the worse.
 	sides := 1
@@ -29,7 +35,8 @@ func VisibilityOf(p *program.Program, in spirv.Inst) Visibility {
 	if isCopy && !SpaceOf(view.Copy(in).Target()).PerInvocation() && !SpaceOf(view.Copy(in).Source()).PerInvocation() {
 		sides = 2
 	}
-	var masks, shared, inSubgroup, inWorkgroup int
+	var masks, shared, scopes int
+	narrowest := spirv.Device
 	count := func(n *int, holds bool) {
 		if holds {
 			*n++
@@ -44,9 +51,14 @@ func VisibilityOf(p *program.Program, in spirv.Inst) Visibility {
 			count(&shared, grammar.ImageOperands(o.Word)&grammar.ImageOperandsNonPrivateTexel != 0)
 		case grammar.KindIdScope:
 			scope, _ := syncrules.Value(in.Def(o.Arg))
-			count(&inSubgroup, order.Includes(spirv.Scope(scope), spirv.Subgroup))
-			count(&inWorkgroup, order.Includes(spirv.Scope(scope), spirv.Workgroup))
+			scopes++
+			if !order.Includes(spirv.Scope(scope), narrowest) {
+				narrowest = spirv.Scope(scope)
+			}
 		}
 	}
-	return Visibility{Private: shared < max(min(masks, sides), 1), Coherent: inWorkgroup >= sides, CoherentInSubgroup: inSubgroup >= sides}
+	if scopes < sides {
+		narrowest = spirv.Invocation
+	}
+	return Visibility{Private: shared < max(min(masks, sides), 1), Scope: narrowest}
 }

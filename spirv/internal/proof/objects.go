@@ -100,9 +100,9 @@ func (s *Session) add(in spirv.Inst, a memory.Access) {
 	switch v := memory.VisibilityOf(s.in.Program, in); {
 	case v.Private:
 		u.needs |= unordered
-	case !v.Coherent && writes:
+	case !v.Coherent() && writes:
 		u.needs |= spirv.MakeAvailable
-	case !v.Coherent:
+	case !v.Coherent():
 		u.needs |= spirv.MakeVisible
 	}
 	s.uses[key] = u

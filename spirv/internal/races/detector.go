@@ -1,10 +1,9 @@
 package races
 
 import (
-	"cmp"
-
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/handoff"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
 )
@@ -22,8 +21,8 @@ type detector struct {
 	order []proof.Pair
 	// scatters holds the stores whose addresses are made from ids and inputs,
 	// each with its first collision with itself, or nil.
-	scatters  map[spirv.Index]*conflict
-	undecided *interp.Obstacle
+	scatters map[spirv.Index]*conflict
+	chains
 
 	tracer      *interp.Tracer
 	itineraries map[proof.Pair]*itinerary
@@ -34,17 +33,18 @@ type conflict struct {
 	address       interp.Address
 	class         spirv.Semantics
 	verdict
-	doubt string
-	firm  bool
-	steps int64                // of the run, so far
-	alike map[spirv.Index]bool // other barriers with the same fault
+	handOff handoff.Fault
+	doubt   string
+	firm    bool
+	steps   int64                // of the run, so far
+	alike   map[spirv.Index]bool // other barriers with the same fault
 }
 
 // conflictBytes is about what a conflict takes, with its place in the tables and in the result.
 const conflictBytes = 640
 
 func newDetector(run *interp.Run, classes spirv.Semantics) *detector {
-	return &detector{
+	d := &detector{
 		run:      run,
 		classes:  classes,
 		history:  newHistory(run),
@@ -55,20 +55,23 @@ func newDetector(run *interp.Run, classes spirv.Semantics) *detector {
 		tracer:      interp.NewTracer(run),
 		itineraries: map[proof.Pair]*itinerary{},
 	}
+	if run.HandsOff || d.uneven != 0 {
+		d.log = handoff.New(run)
+	}
+	return d
 }
 
 // Access implements [interp.Observer].
 func (d *detector) Access(a *interp.Access) {
+	point := d.logAccess(a)
+	if a.Class&d.classes == 0 || d.run.Group(a.Invocation) != 0 {
+		return
+	}
 	now := access{a.Site, record{
+		step:       point.Clock,
 		invocation: int32(a.Invocation), clock: d.clock(a.Invocation), epoch: d.epoch, moment: a.Moment,
 		where: a.Where, why: a.Why, value: a.Value, what: a.What,
 	}}
-	if a.Atomic {
-		d.noteAtomic(&now)
-	}
-	if a.Class&d.classes == 0 {
-		return
-	}
 	scatters := scattered(a.Where) && a.Invocation > 0
 	d.compare(a, &now, &a.Shadow[writeList])
 	list := &a.Shadow[readList]
@@ -91,7 +94,7 @@ func (d *detector) compare(a *interp.Access, now *access, list *arena.Ref) {
 	settled := d.settled[classNumber(a.Class)]
 	races := func(old access) bool {
 		return old.invocation != nobody && old.invocation != now.invocation && old.epoch >= settled &&
-			(!old.Atomic || !now.Atomic) && d.judge(old, *now, a)
+			!d.areAtomic(old, *now) && d.judge(old, *now, a)
 	}
 	raced, hasOlder := false, false
 	for link := list; *link != 0; {
@@ -119,7 +122,7 @@ func (d *detector) compare(a *interp.Access, now *access, list *arena.Ref) {
 
 // judge reports whether two accesses race, and records that. a ran before b.
 func (d *detector) judge(a, b access, at *interp.Access) bool {
-	if d.ordered(a, b, at.Class) {
+	if d.ordered(a, b, at.Class) || d.chained(a, b, at) {
 		return false
 	}
 	key := proof.PairOf(a.At, b.At)
@@ -132,16 +135,17 @@ func (d *detector) judge(a, b access, at *interp.Access) bool {
 		return true
 	case scatter && d.scatters[a.At] != nil:
 		return false
-	case !scatter && d.handedOff(a, b, at.Class):
-		const reason = "two accesses may be ordered by a hand-off through atomics, which is not followed"
-		d.undecided = cmp.Or(d.undecided, &interp.Obstacle{At: b.At, Origin: a.At, Reason: reason})
-		return true
 	}
 	c := conflict{first: a, second: b, address: at.Address, class: at.Class, steps: d.run.Steps}
 	if a.epoch == b.epoch && d.run.Earlier(b.moment, a.moment) {
 		c.first, c.second = b, a
 	}
 	c.verdict = d.explain(c.first, c.second, c.class)
+	if known == nil || c.Fault == NoBarrier && known.Fault != NoBarrier {
+		c.handOff = d.brokenHandOff(a, b, at.Class)
+	} else {
+		c.handOff = known.handOff
+	}
 	c.firm = d.isFirm(a, b, at.Class)
 	c.doubt = d.doubt(&c)
 	// Finding a weak barrier costs no steps, so that a run gets as far before it is mended as after.

@@ -35,23 +35,14 @@ type history struct {
 	// settled holds, by class, the epoch that began with the last barrier that
 	// orders all of the class. It spares most accesses a look at the logs.
 	settled [classes]int32
-	// uneven holds the classes for which a fence or a subgroup barrier may
+	// uneven holds the classes for which a fence, a subgroup barrier or an atomic may
 	// order one invocation's access and not another's.
 	uneven spirv.Semantics
-	flags  []flags // by invocation
-}
-
-// flags is what an invocation has done towards a hand-off through atomics. Its
-// numbers are clocks.
-type flags struct {
-	released, published [classes]int32 // published: released before an atomic write
-	polled              bool           // it has done an atomic read
-	acquired            [classes]bool  // after that
 }
 
 func newHistory(run *interp.Run) history {
 	n := run.Invocations()
-	h := history{run: run, logs: make([][]event, n), flags: make([]flags, n), indexes: map[filter][]index{}}
+	h := history{run: run, logs: make([][]event, n), indexes: map[filter][]index{}}
 	var fenced, unsettled spirv.Semantics
 	for _, s := range run.Syncs {
 		switch {
@@ -64,32 +55,17 @@ func newHistory(run *interp.Run) history {
 		}
 	}
 	h.uneven |= fenced & unsettled
+	if run.Orders || run.HandsOff && fenced != 0 {
+		h.uneven = ^spirv.Semantics(0)
+	}
 	return h
 }
 
 func (h *history) clock(invocation int) int32 { return int32(len(h.logs[invocation])) }
 
-// Sync implements [interp.Observer].
-func (h *history) Sync(invocation int, s *interp.Sync, instance int32) {
+func (h *history) add(invocation int, s *interp.Sync, instance int32) {
 	h.logs[invocation] = append(h.logs[invocation], event{s, instance})
 	h.run.Bytes += eventBytes
-	f := &h.flags[invocation]
-	for i, class := range allClasses {
-		if s.Releases(spirv.Invocation)&class != 0 {
-			f.released[i] = h.clock(invocation)
-		}
-		if f.polled && s.Acquires(spirv.Invocation)&class != 0 {
-			f.acquired[i] = true
-		}
-	}
-}
-
-func (h *history) noteAtomic(a *access) {
-	if f := &h.flags[a.invocation]; a.Write {
-		f.published = f.released
-	} else {
-		f.polled = true
-	}
 }
 
 // Met implements [interp.Observer].
@@ -101,16 +77,6 @@ func (h *history) Met(s *interp.Sync) {
 			h.settled[i] = h.epoch
 		}
 	}
-	// What came before is no part of a hand-off between now and the next barrier.
-	for i := range h.flags {
-		h.flags[i].polled, h.flags[i].acquired = false, [classes]bool{}
-	}
-}
-
-// handedOff reports whether atomics may have ordered a before b.
-func (h *history) handedOff(a, b access, class spirv.Semantics) bool {
-	i := classNumber(class)
-	return h.flags[a.invocation].published[i] > a.clock && h.flags[b.invocation].acquired[i]
 }
 
 // filter picks events: those that wait for a scope, or that release or acquire

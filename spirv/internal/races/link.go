@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 )
 
 // One invocation's access is ordered before another's if the first invocation
@@ -29,7 +30,7 @@ func (d *detector) link(a, b *access, class spirv.Semantics) link {
 	if together {
 		l.scope = spirv.Subgroup
 	}
-	coherent := func(x *access) bool { return x.Coherent || together && x.CoherentInSubgroup }
+	coherent := func(x *access) bool { return order.Includes(x.Scope, l.scope) }
 	if a.Write && !coherent(a) {
 		l.available = spirv.MakeAvailable
 	}

@@ -7,6 +7,7 @@ package races
 
 import (
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/handoff"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
@@ -58,6 +59,8 @@ type Race struct {
 	Alike []spirv.Index
 	// Routes holds the first few ways in which the run had them meet.
 	Routes []Route
+	// HandOff, unless it is zero, says what the atomics lack that seem meant to order them.
+	HandOff handoff.Fault
 	// Doubt says why the race may do no harm, or not happen. It is empty if it is certain.
 	Doubt string
 	Used  settings.Options // the inputs that decided anything in the run
@@ -109,8 +112,10 @@ type Result struct {
 	// Shared is the verdict on workgroup memory and a patch's outputs, and Buffers that on buffers and images.
 	Shared, Buffers Verdict
 	// ProvedFor holds the settings and the values of constants that the proofs are for.
-	ProvedFor   settings.Options
-	Races       []Race
+	ProvedFor settings.Options
+	Races     []Race
+	// Incoherent, if set, is a hand-off on a buffer or an image that is right but for Coherent.
+	Incoherent  *Race
 	Unproven    []Unproven
 	Gaps        []Gap
 	Divergences map[spirv.Index]trial.Split

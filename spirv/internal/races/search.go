@@ -44,6 +44,7 @@ func (e *examination) newSearch(shader slice.Shader) *search {
 		return nil
 	}
 	s := &search{examination: e, Series: series, sightings: newSightings()}
+	series.HandOffs = true
 	series.Wanted, series.Watch = func() bool { return true }, s.watch
 	return s
 }
@@ -194,7 +195,8 @@ func (s *search) findGaps() {
 		matters := s.watchesAll() || anyUntested && !s.sights[t].guessed
 		hides := s.Complete == nil || matters && t.Taken.Exceeds(s.Complete)
 		for _, o := range t.Obstacles {
-			if (hides || !o.Avoidable) && !reasons[o.Reason] {
+			excused := o.Alone && s.Complete != nil
+			if (hides || !o.Avoidable) && !excused && !reasons[o.Reason] {
 				reasons[o.Reason], s.gaps = true, append(s.gaps, Gap{o, s.sights[t].used})
 			}
 		}

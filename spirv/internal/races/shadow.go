@@ -1,6 +1,7 @@
 package races
 
 import (
+	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/arena"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 )
@@ -48,6 +49,7 @@ type older struct {
 type record struct {
 	invocation       int32 // nobody for none
 	clock            int32 // how many events its invocation had had
+	step             int32 // the same, in the log of hand-offs
 	epoch            int32 // how many barriers the workgroup had met at
 	moment           interp.Moment
 	where, why, what interp.Taint
@@ -68,7 +70,7 @@ type kinds uint16
 
 func kindOf(s *interp.Site) kinds {
 	bit := 0
-	for i, trait := range [...]bool{s.Atomic, s.Private, s.Coherent, s.CoherentInSubgroup} {
+	for i, trait := range [...]bool{s.Atomic, s.Private, s.Coherent(), s.Scope != spirv.Invocation} {
 		if trait {
 			bit |= 1 << i
 		}

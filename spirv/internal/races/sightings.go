@@ -77,6 +77,7 @@ func (s *search) watch(run *interp.Run) (interp.Observer, func(*trial.Trial)) {
 		run.KeepInStep()
 	}
 	d := newDetector(run, s.classes)
+	d.vulkanModel = s.Program.VulkanModel()
 	return d, func(t *trial.Trial) {
 		seen := sight{used: s.Replay(run, t.Config), pairs: map[proof.Pair]bool{}, made: run.Made()}
 		seen.roomy, seen.guessed = s.roomy, s.guessing
@@ -95,8 +96,8 @@ func (s *search) watch(run *interp.Run) (interp.Observer, func(*trial.Trial)) {
 			}
 			s.diverged = true
 		}
-		if d.undecided != nil {
-			t.Obstacles = append(t.Obstacles, *d.undecided)
+		if d.incoherent != nil && s.result.Incoherent == nil {
+			s.result.Incoherent = new(s.sighting(d, t, d.incoherent).Race)
 		}
 	}
 }
@@ -134,6 +135,7 @@ func (s *search) sighting(d *detector, t *trial.Trial, c *conflict) sighting {
 	race := Race{
 		First: side(c.first), Second: side(c.second), Class: c.class, Fault: c.Fault, Barrier: c.barrier, Needs: c.needs,
 		Alike: slices.Sorted(maps.Keys(c.alike)), Doubt: cmp.Or(c.doubt, s.guess), Used: s.sights[t].used, firm: c.firm,
+		HandOff: c.handOff,
 	}
 	race.Variable, race.Element = d.run.Name(c.address)
 	race.Routes = d.itineraries[race.pair()].routes

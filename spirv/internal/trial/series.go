@@ -50,6 +50,8 @@ type Series struct {
 	Wanted func() bool
 	// Parting is [interp.Config.Partings] for every run, none of which is then cut off early.
 	Parting bool
+	// HandOffs starts counters and flags at zero, and gives a workgroup that waits for others their company.
+	HandOffs bool
 
 	Trials []*Trial
 	// Taken holds the marks of any run, and Complete those of the runs that
@@ -60,6 +62,7 @@ type Series struct {
 	// CutShort is set if a run did not get to its end, and Capped if a limit kept inputs from being tried.
 	CutShort, Capped bool
 
+	waits   bool // a workgroup has waited for another
 	endless bool // a run has used up its steps
 	hinted  int  // how many of the trials have had their hints followed
 }
@@ -112,10 +115,38 @@ func (s *Series) Try(config interp.Config, patience int64) *Trial {
 	run := s.Start(reusing)
 	observer, done := s.Watch(run)
 	run.Go(observer)
+	if s.HandOffs && config.Others == nil && slices.ContainsFunc(run.Obstacles, isAlone) && s.company(config) != nil {
+		s.Budget.Left -= run.Steps
+		s.waits, s.Budget.spare = true, run
+		return s.Try(config, patience)
+	}
 	t := s.record(run, config)
 	done(t)
 	s.Budget.spare = run
 	return t
+}
+
+func isAlone(o interp.Obstacle) bool { return o.Alone }
+
+// maxCompany bounds the workgroups of a run in which one waits for others.
+const maxCompany = 16
+
+// company returns those that a workgroup may be waiting for: the rest of a small
+// dispatch, or else the first few along x, which usually go ahead.
+func (s *Series) company(config interp.Config) (others [][3]uint32) {
+	size := s.Source.Pipeline.Options.Dispatch
+	if size == [3]uint32{} {
+		size = [3]uint32{max(config.Workgroup[0]+1, 2), config.Workgroup[1] + 1, config.Workgroup[2] + 1}
+	}
+	room := min(s.Room(), maxCompany)
+	for i := uint64(0); len(others) < room-1 && i/uint64(size[0])/uint64(size[1]) < uint64(size[2]); i++ {
+		row := i / uint64(size[0])
+		id := [3]uint32{uint32(i % uint64(size[0])), uint32(row % uint64(size[1])), uint32(row / uint64(size[1]))}
+		if id != config.Workgroup {
+			others = append(others, id)
+		}
+	}
+	return others
 }
 
 func (s *Series) record(run *interp.Run, config interp.Config) *Trial {
@@ -151,7 +182,8 @@ func (t *Trial) StandsFor(config interp.Config) bool {
 
 // Alike reports whether two configurations agree on all that some taints stand for.
 func Alike(a, b interp.Config, used interp.Taint) bool {
-	return (used&interp.FromSubgroup == 0 || a.SubgroupSize == b.SubgroupSize) &&
+	return slices.Equal(a.Others, b.Others) &&
+		(used&interp.FromSubgroup == 0 || a.SubgroupSize == b.SubgroupSize) &&
 		(used&interp.FromGroup == 0 || a.Workgroup == b.Workgroup) &&
 		(used&interp.FromBuffer == 0 || a.Fill == b.Fill) &&
 		(used&interp.FromSchedule == 0 || a.Backwards == b.Backwards) &&

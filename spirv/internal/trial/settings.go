@@ -23,6 +23,13 @@ func (s *Series) obey(c interp.Config) (obedient interp.Config, ok bool) {
 	o := &pl.Options
 	c.Backwards = c.Backwards || o.Backwards
 	c.Workgroup = *cmp.Or(o.Workgroup, &c.Workgroup)
+	for axis, count := range o.Dispatch {
+		c.Workgroup[axis] = min(c.Workgroup[axis], count-1) // Without a dispatch, that wraps to no limit.
+	}
+	c.ZeroCounters = c.ZeroCounters || s.HandOffs
+	if s.waits && c.Others == nil {
+		c.Others = s.company(c)
+	}
 	if o.Uniforms != nil {
 		c.Uniforms, c.Inputs = *o.Uniforms, nil
 	}
