@@ -63,6 +63,7 @@ func barrierTooWeak(c *checker) {
 		const format = "%s does not order the %s on %s%s: %s"
 		message := fmt.Sprintf(format, describe(b.Before), hazard(race), race.Variable, race.Element, lack(race))
 		f := c.raceFinding(race, message)
+		c.addHandOff(&f, race.HandOff, race.Class)
 		f.Help = c.curedBy(race, b, fixed.Outcome(race.Barrier))
 		if !c.reportAs(severityOf(race), c.offset(race.Barrier), f) {
 			return

@@ -123,14 +123,11 @@ var racePairs = []racePair{
 	{name: "size declared twice", source: "layout(local_size_x_id = 0) in; layout(constant_id = 0) const uint N = 32; shared uint a[N]; --- a[t] = t; «¦barrier();»\nsink[t] = a[N - 1 - t];", want: `data-race: read after write`},
 	{name: "pinned size", source: "layout(local_size_x_id = 0) in; --- a[t] = t; «¦barrier();»\nsink[t] = a[t ^ 1];", flags: []string{"--spec=0=8"}, want: certain},
 
-	{name: "hand-off", source: `if (t == 0) flag = 0; barrier();
-		if (t == 63) { a[0] = 5; memoryBarrierShared(); atomicExchange(flag, 1); } «¦barrier();»
-		if (t == 0) { while (atomicOr(flag, 0) == 0) {} memoryBarrierShared(); sink[0] = a[0]; }`, want: gaveUp + `.*hand-off.*\n$`},
 	{name: "hand-off with no fences", source: `if (t == 0) flag = 0; barrier();
 		if (t == 63) { a[0] = 5; atomicExchange(flag, 1); } «¦barrier();»
 		if (t == 0) { while (atomicOr(flag, 0) == 0) {} sink[0] = a[0]; }`, want: certain + `.*on a\[0\]`},
 	{name: "infinite loop", source: "for (uint i = 0; i != 7; i += «2¦1») { a[«source[t] % 64¦t»] = i; barrier(); }", flags: []string{"--steps=500000"}, want: gaveUp + `.*did not end`},
-	{name: "spin loop", source: "if (t == 0) while (atomicOr(data[0], 0) == n «|| true¦&& false») {} «a[source[t]] = t;¦»", flags: []string{"--steps=500000"}, want: gaveUp + `.*did not end`},
+	{name: "spin loop", source: "if (t == 0) while (atomicOr(data[0], 0) == n «|| true¦&& false») {} «a[source[t]] = t;¦»", flags: []string{"--steps=500000"}, want: gaveUp + `this loop never ends`},
 	{name: "huge private array", source: "uint big[«100000000¦100»]; big[t] = t; sink[«big[t]¦t»] = big[t];", want: gaveUp},
 	{name: "huge shared array", source: "shared uint a[100000000]; --- for (uint i = t; i < «100000000¦1000»; i += 64) a[i «^ source[i]¦»] = i;", flags: []string{"--steps=500000"}, want: gaveUp},
 	{name: "unknown address", source: "layout(binding = 5) uniform usampler2D s; --- a[«textureLod(s, vec2(t), 0).x¦t»] = t;", want: gaveUp + `an address.*OpImageSampleExplicitLod`},
@@ -140,8 +137,10 @@ var racePairs = []racePair{
 	{name: "divergence that only a run sees", source: "layout(binding = «0¦4») readonly buffer Same { uint same[]; }; --- if (t == 9) data[0] = 77; if (same[0] == 77) barrier();", want: `^error barrier-divergent: .*confirmed by a run`},
 }
 
-func TestRacePairs(t *testing.T) {
-	for _, pair := range racePairs {
+func TestRacePairs(t *testing.T) { testPairs(t, racePairs) }
+
+func testPairs(t *testing.T, pairs []racePair) {
+	for _, pair := range pairs {
 		t.Run(pair.name, func(t *testing.T) {
 			t.Parallel()
 			bad := pair.compile(t, "bad")

@@ -51,7 +51,7 @@ type event struct {
 	at        spirv.Index
 	number    int32 // among all those of the run
 	semantics spirv.Semantics
-	// link is a barrier's instance, or an atomic write's place in Log.writes.
+	// link is a barrier's instance, or the place in Log.writes of what an atomic writes or reads.
 	link             int32
 	kind             kind
 	scope, execution level
@@ -150,12 +150,25 @@ func (l *Log) Access(a *interp.Access) Point {
 	case a.Write:
 		delete(l.latest, a.Address)
 	case a.Signals && l.latest[a.Address] != 0:
-		e.kind = atomicRead
-		w := &l.writes[l.latest[a.Address]]
+		e.kind, e.link = atomicRead, l.latest[a.Address]
+		if l.repeats(a.Invocation, e) {
+			break
+		}
+		w := &l.writes[e.link]
 		w.readers = append(w.readers, now)
 		l.add(a.Invocation, e)
 	}
 	return Point{a.Site, now.invocation, now.clock}
+}
+
+// repeats reports whether an event is the last one of its invocation over again, as in a spin.
+func (l *Log) repeats(invocation int, e event) bool {
+	events := l.events[invocation]
+	if len(events) == 0 {
+		return false
+	}
+	e.number = events[len(events)-1].number
+	return e == events[len(events)-1]
 }
 
 func (l *Log) between(a, b int32) level { return levelOf(l.run.Between(int(a), int(b))) }

@@ -69,7 +69,8 @@ type search struct {
 	asOf    int32 // how many events there were
 	size    int
 
-	marks   map[int32][]mark // by invocation
+	marks   map[int32][]mark // by invocation, from its last place backwards
+	lengths map[int32]int32  // how many events each of those had
 	queue   []lead
 	carried map[carrier]bool
 	// links holds the first atomics on the way to each invocation, if the search is for an explanation.
@@ -86,7 +87,7 @@ type carrier struct {
 
 func (l *Log) search(from origin, dropped demands) *search {
 	s := &search{Log: l, origin: from, dropped: dropped, asOf: l.count}
-	s.marks, s.carried = map[int32][]mark{}, map[carrier]bool{}
+	s.marks, s.lengths, s.carried = map[int32][]mark{}, map[int32]int32{}, map[carrier]bool{}
 	if dropped != 0 {
 		s.links = map[int32]Link{}
 	}
@@ -98,17 +99,21 @@ func (l *Log) search(from origin, dropped demands) *search {
 			s.acquire(next)
 		}
 	}
-	l.run.Steps += int64(8*len(s.queue) + s.size)
+	l.run.Owed += int64(8*len(s.queue) + s.size)
 	s.queue, s.carried = nil, nil
 	return s
 }
 
-func (s *search) marksOf(invocation int32) []mark {
-	if s.marks[invocation] == nil {
-		s.marks[invocation] = make([]mark, len(s.events[invocation])+1)
-		s.size += len(s.marks[invocation]) + 4
+// markAt counts backwards, since a search mostly sees only the end of a long log.
+func (s *search) markAt(at place) *mark {
+	length := int32(len(s.events[at.invocation]))
+	marks := s.marks[at.invocation]
+	if missing := int(length-at.clock) + 1 - len(marks); missing > 0 {
+		marks = append(marks, make([]mark, missing)...)
+		s.marks[at.invocation], s.lengths[at.invocation] = marks, length
+		s.size += missing + 4
 	}
-	return s.marks[invocation]
+	return &marks[length-at.clock]
 }
 
 func (s *search) scopeOf(e event) level {
@@ -137,16 +142,18 @@ func (s *search) acquires(e event) level {
 
 // goOn follows an invocation from a place that is ordered after the access.
 func (s *search) goOn(at lead) {
-	events, marks, released := s.events[at.invocation], s.marksOf(at.invocation), alone
+	events, released := s.events[at.invocation], alone
 	if s.dropped&ofRelease != 0 {
 		released = device
 	}
 	if _, known := s.links[at.invocation]; s.links != nil && !known {
 		s.links[at.invocation] = at.link
 	}
-	for ; marks[at.clock].ordered&at.bit(released) == 0; at.clock++ {
-		marks[at.clock].ordered |= at.bit(released)
-		if int(at.clock) == len(events) {
+	for ; ; at.clock++ {
+		m := s.markAt(at.place)
+		isKnown := m.ordered&at.bit(released) != 0
+		m.ordered |= at.bit(released)
+		if isKnown || int(at.clock) == len(events) {
 			return
 		}
 		e := events[at.clock]
@@ -198,13 +205,13 @@ func (s *search) carries(at lead, link int32, scope level, isWrite bool) bool {
 	key := carrier{link, s.instance(at.invocation, scope), at.progress, scope, isWrite}
 	isNew := !s.carried[key]
 	s.carried[key] = true
-	s.run.Steps += 4
+	s.run.Owed += 4
 	return isNew
 }
 
 // handOver queues another invocation, if it shares a scope with the one that releases.
 func (s *search) handOver(from lead, to place, scope level) {
-	s.run.Steps++
+	s.run.Owed++
 	if to.invocation != from.invocation && s.instance(to.invocation, scope) == s.instance(from.invocation, scope) {
 		from.place, from.owes, from.seen = to, scope, max(from.seen, scope)
 		s.queue = append(s.queue, from)
@@ -241,7 +248,7 @@ func (s *search) publish(at lead, e event, widest level) {
 
 // acquire looks for one from the atomic read or the barrier at which a release has come to an invocation.
 func (s *search) acquire(at lead) {
-	events, marks, first := s.events[at.invocation], s.marksOf(at.invocation), at.clock
+	events, first := s.events[at.invocation], at.clock
 	for ; int(at.clock) < len(events); at.clock++ {
 		e := events[at.clock]
 		serves := e.kind != atomicRead || at.clock == first
@@ -249,10 +256,11 @@ func (s *search) acquire(at lead) {
 			s.enter(at, e)
 			return
 		}
-		if marks[at.clock].owing&at.bit(at.owes) != 0 {
+		m := s.markAt(at.place)
+		if m.owing&at.bit(at.owes) != 0 {
 			return
 		}
-		marks[at.clock].owing |= at.bit(at.owes)
+		m.owing |= at.bit(at.owes)
 	}
 }
 
@@ -268,11 +276,11 @@ func (s *search) enter(at lead, e event) {
 
 // ordered returns the states in which the search has come to an access.
 func (s *search) ordered(b Point) (states []progress) {
-	marks := s.marks[b.Invocation]
-	if marks == nil {
+	marks, back := s.marks[b.Invocation], max(0, s.lengths[b.Invocation]-b.Clock)
+	if int(back) >= len(marks) {
 		return nil
 	}
-	for set := marks[min(int(b.Clock), len(marks)-1)].ordered; set != 0; set &= set - 1 {
+	for set := marks[back].ordered; set != 0; set &= set - 1 {
 		state := level(bits.TrailingZeros64(set)) / levels
 		states = append(states, progress{state / levels, state % levels})
 	}

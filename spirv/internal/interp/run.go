@@ -25,6 +25,8 @@ const shortQuantum = 16
 type Run struct {
 	*Shader
 	Steps int64
+	// Owed is steps of an observer's that count only once the turn is over, so that they do not cut it short.
+	Owed int64
 	// Bytes is about how much memory it holds. An observer adds its own.
 	Bytes int64
 	// Finished is set if every invocation ended, and Cut if the run had had [Config.Enough].
@@ -225,6 +227,7 @@ func (r *Run) advance(subgroup []invocation) (busy bool) {
 		if inv.state == running && r.Bytes <= maxBytes {
 			room := cap(inv.nest)
 			r.execute(inv, r.Steps+r.quantum)
+			r.Steps, r.Owed = r.Steps+r.Owed, 0
 			r.Bytes += int64(cap(inv.nest)-room) * r.moments.ItemSize()
 		}
 		if inv.state == yielding {

@@ -73,7 +73,7 @@ func (r *Run) noteEndlessLoop() {
 		case polled == nil:
 			o.At, o.Reason = r.code[inv.pc].at, "some invocations never arrive at this split barrier"
 		case polled.class&memory.DeviceMemory != 0 && !r.isWhole():
-			o.Reason, o.Alone = "this loop waits for what no workgroup of the run writes", true
+			o.Reason, o.Alone = "this loop never ends in the run, where no workgroup writes what it waits for", true
 			r.note(o)
 			return
 		default:

@@ -83,6 +83,7 @@ func commonDetours(a, b *Detour) *Detour {
 }
 
 // pending is the accesses that no barrier has settled, oldest first.
+// States share its lists, which only grow: the room behind one goes to the first that asks.
 type pending struct{ reads, writes []unsettled }
 
 type unsettled struct {
@@ -104,8 +105,6 @@ const (
 	released
 	met
 )
-
-func (p pending) clip() pending { return pending{slices.Clip(p.reads), slices.Clip(p.writes)} }
 
 // probe returns an access that only a barrier which settles all others does, to see whether a trip has one.
 func (w *walker) probe() pending {
@@ -142,8 +141,9 @@ func (w *walker) access(s *state, in spirv.Inst, a *Access) {
 		w.meetAll([]unsettled{{Access: a}}, a)
 		list = &s.pending.writes
 	}
-	if len(*list) == cap(*list) {
-		w.Work += int64(len(*list))
+	if n := len(*list); n == cap(*list) || (*list)[:n+1][n].Access != nil { // Another state has gone on from here.
+		w.Work += int64(n)
+		*list = slices.Clip(*list)
 	}
 	*list = append(*list, unsettled{Access: a})
 }

@@ -57,7 +57,6 @@ func (s *state) apart() (kinds symbolic.Spread) {
 func (s *state) snapshot() *state {
 	copied := *s
 	copied.slots = s.slots.share()
-	s.pending = s.pending.clip()
 	copied.pending = s.pending
 	return &copied
 }

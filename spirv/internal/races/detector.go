@@ -113,16 +113,27 @@ func (d *detector) compare(a *interp.Access, now *access, list *arena.Ref) {
 	}
 	// The older accesses only have to keep a race on this cell from going unseen.
 	for ref := *list; ref != 0 && hasOlder && !raced; ref = d.shadow.entries.At(ref).next {
-		for at := d.shadow.entries.At(ref).older; at != 0 && !raced; at = d.shadow.olders.At(at).next {
+		e := d.shadow.entries.At(ref)
+		if now.isWideAtomic() && !e.hasPlain {
+			continue
+		}
+		for link := &e.older; *link != 0 && !raced; {
 			d.run.Steps++
-			raced = races(d.shadow.olders.At(at).access)
+			old := d.shadow.olders.At(*link)
+			raced = races(old.access)
+			// Whatever is ordered after this write is after those too, and each would take a search.
+			if !raced && d.run.HandsOff && now.Write && !now.Atomic {
+				d.shadow.dropOlder(link)
+			} else {
+				link = &old.next
+			}
 		}
 	}
 }
 
 // judge reports whether two accesses race, and records that. a ran before b.
 func (d *detector) judge(a, b access, at *interp.Access) bool {
-	if d.ordered(a, b, at.Class) || d.chained(a, b, at) {
+	if d.ordered(a, b, at.Class) || d.run.HandsOff && d.chained(a, b, at) {
 		return false
 	}
 	key := proof.PairOf(a.At, b.At)
@@ -152,14 +163,18 @@ func (d *detector) judge(a, b access, at *interp.Access) bool {
 	if len(d.order) <= crowd || c.Fault == NoBarrier {
 		d.run.Steps += 16
 	}
+	graver := known != nil && (gravity(c.Fault, c.doubt) > gravity(known.Fault, known.doubt) ||
+		c.firm && !known.firm && c.doubt == "" && c.Fault == known.Fault)
 	switch {
+	case (known == nil || graver) && !d.run.HandsOff && d.chained(a, b, at): // Barriers alone seldom make a chain.
+		return false
 	case scatter:
 		d.scatters[a.At] = new(c)
 		return false
 	case known == nil:
 		d.found[key], d.order = new(c), append(d.order, key)
 		d.run.Bytes += conflictBytes
-	case gravity(c.Fault, c.doubt) > gravity(known.Fault, known.doubt), c.firm && !known.firm && c.doubt == "" && c.Fault == known.Fault:
+	case graver:
 		*known = c
 	case c.barrier != known.barrier && c.Fault == known.Fault && c.needs == known.needs:
 		if known.alike == nil {

@@ -38,6 +38,8 @@ type entry struct {
 	// older starts the list, newest first, of the accesses that these have displaced.
 	older      arena.Ref
 	olderCount int32
+	// hasPlain is set if any of those is no atomic of the whole workgroup.
+	hasPlain bool
 }
 
 type older struct {
@@ -63,6 +65,8 @@ type access struct {
 	*interp.Site
 	record
 }
+
+func (a access) isWideAtomic() bool { return a.Atomic && a.Coherent() }
 
 // kinds is a set of the kinds of access. Of two accesses of one kind by one
 // invocation, whatever comes after the later comes after the earlier too.
@@ -151,7 +155,7 @@ func (s *shadow) displace(e *entry, old access, now *access) {
 	o := s.olders.At(ref)
 	s.freeOlder = o.next
 	*o = older{old, e.older}
-	e.older = ref
+	e.older, e.hasPlain = ref, e.hasPlain || !old.isWideAtomic()
 	e.olderCount++
 	if int(e.olderCount) > 2*s.run.Invocations() {
 		s.thin(e)
