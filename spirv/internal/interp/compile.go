@@ -89,6 +89,7 @@ type Shader struct {
 	p               *program.Program
 	g               *cfg.Graph
 	pipeline        *pipeline.Pipeline
+	watch           *Watch // nil unless its runs have a lookout
 	code            []op
 	edges           []edge
 	starts          map[program.FuncID]address
@@ -131,12 +132,16 @@ type compiler struct {
 
 // Compile prepares an entry point of a sound module without recursion. What its
 // slice lacks is not run. Its error is an [*Obstacle].
-func Compile(source slice.Shader) (*Shader, error) {
+func Compile(source slice.Shader) (*Shader, error) { return CompileWatched(source, nil) }
+
+// CompileWatched is [Compile] for runs that have a [Lookout].
+func CompileWatched(source slice.Shader, watch *Watch) (*Shader, error) {
 	p, entry := source.Program, source.Entry
 	c := &compiler{
 		Shader: &Shader{
 			p: p, g: source.Graph, pipeline: source.Pipeline, entry: entry.Func, starts: map[program.FuncID]address{},
 			template: make([]slot, 1), objects: make([]*object, 1), cellShift: 2, objectOf: map[spirv.ID]*object{},
+			watch: watch,
 		},
 		table: source.Memory, constants: source.Pipeline.Constants, slice: source.Slice, stage: entry.Stage,
 		leafLists: map[*types.Shape][]leaf{}, registers: map[spirv.Index]register{},
@@ -290,6 +295,9 @@ func (c *compiler) passTaints(in spirv.Inst) {
 		result := unknown(in.Index())
 		for _, operand := range from {
 			result.taint |= inv.regs[operand].taint &^ misses
+			if inv.regs[operand].marked() {
+				result.origin = max(result.origin, inv.regs[operand].origin)
+			}
 		}
 		for k := range n {
 			inv.regs[dst+k] = result

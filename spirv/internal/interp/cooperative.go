@@ -118,6 +118,9 @@ func (c *compiler) footprint(in spirv.Inst, m memory.Matrix, writes bool) {
 			}
 		}
 	}
+	if c.watch != nil {
+		c.watchFootprint(in, w, writes)
+	}
 	c.emit(op{code: opWait, at: in.Index(), wait: w})
 }
 

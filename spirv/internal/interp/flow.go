@@ -97,7 +97,11 @@ func (c *compiler) block(id cfg.BlockID, f program.FuncID) {
 				c.emit(op{code: opForget, dst: span[0], n: int32(span[1] - span[0]), at: at})
 			}
 		default:
-			c.instruction(in)
+			if c.watch != nil {
+				c.watchedInstruction(in)
+			} else {
+				c.instruction(in)
+			}
 		}
 	}
 	if c.skipsFrom(id) {
@@ -199,6 +203,9 @@ func (c *compiler) terminator(id cfg.BlockID, f program.FuncID) {
 		o.a = c.register(in.Def(0))
 		if block.Continue == cfg.NoBlock {
 			o.dst, o.closure = c.guard(block.Heads), c.bypass(id)
+		}
+		if c.watch.follows() {
+			c.checkBranch(o)
 		}
 	}
 	c.emit(o)

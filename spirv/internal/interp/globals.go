@@ -93,6 +93,7 @@ func (c *compiler) variable(in spirv.Inst) {
 	s, self := c.pointee(in), c.register(in)
 	if !memory.SpaceOf(in).PerInvocation() {
 		o := c.declareObject(in, s)
+		c.watchObject(o, in)
 		if c.failure == nil {
 			c.template[self] = slot{bits: uint64(o.base())}
 			c.commonVariables = append(c.commonVariables, commonVariable{o, self})

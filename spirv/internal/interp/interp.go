@@ -44,7 +44,7 @@ const (
 type slot struct {
 	bits   uint64
 	taint  Taint
-	origin spirv.Index // the instruction that made it Unknown
+	origin spirv.Index // the instruction that made it Unknown, or a mark
 }
 
 func unknown(origin spirv.Index) slot { return slot{taint: Unknown, origin: origin} }

@@ -39,6 +39,8 @@ type object struct {
 	storage    grammar.StorageClass
 	class      spirv.Semantics // 0 if races on it are not looked for
 	written    bool
+	watched    bool   // by a lookout
+	overlaid   bool   // by blocks of other shapes; set only if it is watched
 	counts     bool   // atomics use it
 	name       string // of one that is no variable
 	descriptor int    // its index in an array of them
@@ -182,6 +184,8 @@ func (r *Run) resolve(inv *invocation, site *Site, p slot, l leaf) *object {
 		inv.state = halted
 	case known && o != nil && uint64(Address(p.bits).offset()+l.Offset) <= uint64(1<<offsetBits-l.Bytes):
 		return o
+	case p.marked():
+		r.Lookout.missed(inv, site, p)
 	case site == nil || o != nil && (o.class == 0 || !o.written && !r.anyWritten):
 	case known:
 		r.halt(inv, Obstacle{At: site.At, Reason: "an address is made from a number"})
@@ -198,6 +202,10 @@ func (r *Run) resolve(inv *invocation, site *Site, p slot, l leaf) *object {
 
 func (r *Run) observe(inv *invocation, site *Site, o *object, a Address, c *cell, p slot) {
 	if site == nil || o.class == 0 {
+		return
+	}
+	if r.Lookout != nil {
+		r.Lookout.access(inv, site, o, a, c, p)
 		return
 	}
 	r.Used |= p.taint
@@ -237,9 +245,9 @@ func (r *Run) read(inv *invocation, site *Site, p slot, l leaf) slot {
 			}
 			c.value.bits = c.value.bits >> (8 * at) & fold.Mask(8<<r.cellShift)
 		}
+		r.observe(inv, site, o, a+Address(at), c, p)
 		value.bits |= c.value.bits << (8 * at)
 		value = value.with(c.value)
-		r.observe(inv, site, o, a+Address(at), c, p)
 	}
 	return value.with(p)
 }

@@ -21,9 +21,9 @@ func (c *compiler) pointer(in spirv.Inst) bool {
 	case op == grammar.OpAccessChain, op == grammar.OpInBoundsAccessChain,
 		op == grammar.OpPtrAccessChain, op == grammar.OpInBoundsPtrAccessChain:
 		c.chain(in)
-	case op == grammar.OpLoad && c.slice.Need(in.Index()) == slice.Place:
+	case op == grammar.OpLoad && c.onlyTouches(in, view.Load(in).Pointer()):
 		c.touch(in, view.Load(in).Pointer(), false)
-	case op == grammar.OpStore && c.slice.Need(in.Index()) == slice.Place:
+	case op == grammar.OpStore && c.onlyTouches(in, view.Store(in).Pointer()):
 		c.touch(in, view.Store(in).Pointer(), true)
 	case op == grammar.OpLoad:
 		return c.load(in, c.register(in), c.slots(in), view.Load(in).Pointer())
@@ -43,6 +43,11 @@ func (c *compiler) pointer(in spirv.Inst) bool {
 		return false
 	}
 	return true
+}
+
+// onlyTouches reports whether an access is to common memory, and its value is not needed.
+func (c *compiler) onlyTouches(in, pointer spirv.Inst) bool {
+	return c.slice.Need(in.Index()) == slice.Place && !memory.SpaceOf(pointer).PerInvocation()
 }
 
 // step is an index that is not a constant.
@@ -100,6 +105,7 @@ func (c *compiler) chain(in spirv.Inst) {
 		c.template[dst] = slot{bits: uint64(first) + uint64(offset)}
 		return
 	}
+	markStray := c.strayMarker(base, all)
 	c.closure(in, int64(len(steps)), func(r *Run, inv *invocation) {
 		p := inv.regs[src]
 		start, lost := p.bits, p.taint&Unknown != 0 && p.taint&misses == 0
@@ -130,6 +136,9 @@ func (c *compiler) chain(in spirv.Inst) {
 			p.taint &^= misses
 		}
 		inv.regs[dst] = p
+		if p.taint&stray != 0 && markStray != nil {
+			markStray(r, inv, &inv.regs[dst])
+		}
 	})
 }
 
@@ -187,6 +196,7 @@ func (c *compiler) load(in spirv.Inst, dst register, n int64, def spirv.Inst) bo
 			}
 		})
 	}
+	c.checkLocalRead(in, dst, n, def)
 	return true
 }
 

@@ -37,6 +37,8 @@ type Run struct {
 	Used Taint
 	// Taken says what it has done.
 	Taken Coverage
+	// Lookout is set if the shader was compiled with a [Watch], and must then be the observer.
+	Lookout *Lookout
 
 	config    Config
 	observer  Observer
@@ -147,6 +149,9 @@ func (s *Shader) Start(config Config) *Run {
 		r.setBuiltIns(inv)
 	}
 	r.separateSharedMemory()
+	if s.watch != nil {
+		r.Lookout = newLookout(r)
+	}
 	return r
 }
 
@@ -424,6 +429,9 @@ func (r *Run) halt(inv *invocation, o Obstacle) {
 // missing explains that an unknown value would decide what.
 func (r *Run) missing(at spirv.Index, what string, value slot) Obstacle {
 	r.Used |= value.taint
+	if value.marked() {
+		value.origin = r.Lookout.sightingOf(value).Variable
+	}
 	o := Obstacle{At: at, Origin: value.origin, Avoidable: true}
 	switch origin := r.p.Inst(value.origin); origin.Op() {
 	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpPtrAccessChain, grammar.OpVectorExtractDynamic, grammar.OpVectorInsertDynamic:
