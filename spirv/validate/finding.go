@@ -56,6 +56,7 @@ type Finding struct {
 type Witness struct {
 	// Invocations holds two values of LocalInvocationId: those of a race's two
 	// accesses, or one that reaches a barrier and one that does not.
+	// For a misused array, they make the access and use its value.
 	Invocations [2][3]uint32
 	// Offsets holds those of a race's two accesses, in the order of the program.
 	Offsets           [2]int

@@ -206,6 +206,9 @@ func notRun(c *checker) {
 		c.report(0, Finding{Message: prefix + err.Error()})
 	}
 	for _, o := range c.ran().Gaps {
+		if c.isMisuse(o.Origin) {
+			continue
+		}
 		f := Finding{Message: prefix + o.Reason}
 		if o.Origin != 0 {
 			f.Notes = []Note{{c.locate(c.offset(o.Origin)), "this is the instruction"}}

@@ -59,14 +59,20 @@ const (
 
 var racePairs = []racePair{
 	{name: "read after write", source: "a[t] = t; «¦barrier();»\nsink[t] = a[63 - t];", want: certain + `read after write on a\[.* between line \d+ and line \d+,.*2/2/264`},
-	{name: "write after read", source: "sink[t] = a[63 - t]; «¦barrier();»\na[t] = t;", want: certain + `write after read`},
+	{
+		name: "write after read", source: "a[t] = 0; barrier(); sink[t] = a[63 - t]; «¦barrier();»\na[t] = t;",
+		want: certain + `write after read`,
+	},
 	{name: "write after write", source: "a[t] = t; «¦barrier();»\na[t ^ 1] = t;", want: certain + `write after write`},
 	{name: "one store", source: "a[t «/ 2¦»] = t;", want: certain + `write after write`},
 	{name: "one store at an offset", source: "data[n + t «/ 2¦»] = t;", want: chosen + `write after write`},
 	{name: "one value", source: "«¦if (t == 0)» flag = 1;", want: chosen + `.*same value`},
 	{name: "one statement", source: "«flag += t¦atomicAdd(flag, t)»;", want: certain + `.*use an atomic`},
 	{name: "plain against atomic", source: "if (t == 0) flag = 0; «¦barrier();»\natomicAdd(flag, 1);", want: certain + `plain write against an atomic`},
-	{name: "atomic against plain", source: "atomicAdd(flag, 1); «¦barrier();»\nsink[t] = flag;", want: certain + `plain read against an atomic`},
+	{
+		name: "atomic against plain", want: certain + `plain read against an atomic`,
+		source: "if (t == 0) flag = 0; barrier(); atomicAdd(flag, 1); «¦barrier();»\nsink[t] = flag;",
+	},
 	{name: "next iteration", source: "for (int i = 0; i < 3; i++) {\na[t] = i; barrier();\nsink[t] = a[t ^ 1]; «¦barrier();» }", want: certain + `write after read.*next iteration`},
 	{name: "next call", source: "shared uint a[64];\nuint f(uint x) { a[t] = x; barrier();\nreturn a[t ^ 1]; } --- uint x = f(t); «¦barrier();» sink[t] = f(x);", want: certain + `write after read.*or call`},
 	{name: "texels", source: "imageStore(image, ivec2(t, 0), uvec4(t)); «barrier()¦SYNC(Workgroup, Workgroup, Image, 0)»; sink[t] = imageLoad(image, ivec2(t ^ 1, 0)).x;", want: weak + `.*image\[\d+, 0\].*ImageMemory`},

@@ -49,6 +49,8 @@ var rules = []rule{
 	{Rule{"data-race", SeverityError, "two invocations must not conflict on memory with no barrier between them"}, dataRace},
 	{Rule{"barrier-too-weak", SeverityError, "a barrier between two conflicting accesses must order them"}, barrierTooWeak},
 	{Rule{"race-unproven", SeverityNote, "two accesses should be proved never to meet"}, raceUnproven},
+	{Rule{uninitializedReadID, SeverityError, "a value that nothing has written must not matter"}, uninitializedRead},
+	{Rule{outOfBoundsID, SeverityError, "an index must lie within its shared array"}, outOfBounds},
 	{Rule{"not-analyzed", SeverityWarning, "an analysis gave up, so its silence means nothing"}, gaveUp},
 }
 

@@ -12,6 +12,9 @@ const maxNamed = 4
 
 func raceUnproven(c *checker) {
 	for _, u := range c.ran().Unproven {
+		if u.Overruns && c.hasMisuse(outOfBoundsID, u.Variable.Index()) {
+			continue
+		}
 		if !c.report(c.offset(u.Pair[1]), c.unprovenFinding(u)) {
 			return
 		}

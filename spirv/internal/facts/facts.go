@@ -10,6 +10,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/divergence"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/misuse"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
@@ -32,6 +33,7 @@ type Cache struct {
 	proof     *divergence.Proof
 	confirmed *divergence.Result
 	races     *races.Result
+	misuses   *misuse.Result
 	relied    bool // on the settings
 }
 

@@ -17,6 +17,12 @@ var patterns = [...]string{
 	interp.FillHalf: settings.HalfPattern, interp.FillFew: settings.FewPattern,
 }
 
+// FillOf returns the fill of settings that have one.
+func FillOf(o *settings.Options) interp.Fill {
+	kind := interp.FillKind(slices.Index(patterns[:], o.BufferPattern))
+	return interp.Fill{Kind: kind, Value: *cmp.Or(o.BufferValue, new(int64))}
+}
+
 // obey brings a configuration into line with the user's settings, unless it finds no way to.
 func (s *Series) obey(c interp.Config) (obedient interp.Config, ok bool) {
 	pl := s.Source.Pipeline
@@ -34,8 +40,7 @@ func (s *Series) obey(c interp.Config) (obedient interp.Config, ok bool) {
 		c.Uniforms, c.Inputs = *o.Uniforms, nil
 	}
 	if o.BufferPattern != "" || o.BufferValue != nil {
-		c.Fill.Kind = interp.FillKind(slices.Index(patterns[:], o.BufferPattern))
-		c.Fill.Value = *cmp.Or(o.BufferValue, new(int64))
+		c.Fill = FillOf(o)
 	}
 	if len(pl.Facts.All) == 0 {
 		return c, true

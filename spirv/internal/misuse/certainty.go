@@ -1,0 +1,196 @@
+package misuse
+
+import (
+	"math"
+	"slices"
+
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
+)
+
+const (
+	// maxJudged is how many accesses of one kind are judged, and maxIsolated how many of all get a run of their own.
+	maxJudged, maxIsolated = 8, 8
+	// data is what a run makes up, besides sizes.
+	data = interp.FromInput | interp.FromBuffer
+	// sizes is the rest of what it may have to choose.
+	sizes = interp.FromGroup | interp.FromSubgroup | interp.FromSpec | interp.FromSchedule
+	// zeros is the number of the attempts in which the buffers or the other inputs are 0, as offsets may be.
+	zeros = math.MaxInt
+)
+
+// faults judges the first sighting of each access that counts.
+func (s *search) faults() (all []Fault) {
+	type access struct {
+		kind
+		at   spirv.Index
+		used bool
+	}
+	seen, judged, settled := map[access]bool{}, map[kind]int{}, map[kind]bool{}
+	group, _ := s.shader.Pipeline.Workgroup(s.shader.Entry)
+	for _, harmful := range [...]bool{true, false} {
+		for _, o := range slices.Clip(s.outcomes) {
+			for _, m := range o.misuses {
+				k := kindOf(m)
+				key := access{k, m.At, harmful}
+				if isHarmful(m) != harmful || !harmful && m.Overrun == nil || seen[key] || settled[k] {
+					continue
+				}
+				fault := Fault{Misuse: m, Invocation: group.LocalID(m.Lane), User: group.LocalID(m.Use.Lane)}
+				fault.Used, fault.Local = o.replay, s.local[m.Variable]
+				fault.Certainty, fault.Doubt = s.judge(o, m)
+				seen[key], all = true, append(all, fault)
+				judged[k]++
+				settled[k] = fault.Certainty == Certain || judged[k] == maxJudged
+			}
+		}
+	}
+	return all
+}
+
+func isHarmful(m interp.Misuse) bool { return m.Write || m.Use.Kind != interp.Unused && !m.Unsettled }
+
+func (s *search) judge(o *outcome, m interp.Misuse) (Certainty, string) {
+	pl := s.shader.Pipeline
+	patched := s.shared[m.Variable] && pl.DeclaresOne(s.shader.Entry) && pl.Options.LocalSize == [3]uint32{}
+	switch {
+	case !isHarmful(m):
+		return Possible, "no run saw the value matter"
+	case s.sizeIsGuess:
+		return Possible, "it depends on the workgroup size, which is a guess"
+	case patched:
+		return Possible, "it depends on the workgroup size, which may be meant to be patched"
+	}
+	var guesses interp.Taint
+	showing, avoiding := s.evidence(m)
+	if avoiding == nil {
+		guesses = s.guessesBehind(o, m)
+		showing, avoiding = s.evidence(m)
+	}
+	switch {
+	case avoiding != nil && avoiding.SubgroupSize != o.SubgroupSize:
+		return Possible, "it depends on the subgroup size"
+	case avoiding != nil || guesses&(data|interp.FromGroup) != 0 && showing < 2:
+		return Possible, "it depends on the inputs"
+	case guesses&(data|interp.FromGroup) != 0:
+		return Likely, "it happened with all the usual inputs that got there"
+	case guesses&interp.FromSubgroup != 0:
+		return Likely, "it happened at the usual subgroup sizes"
+	case guesses&interp.FromSchedule != 0:
+		return Likely, "it depends on which invocation goes first"
+	case guesses&interp.FromSpec != 0:
+		return Likely, "it depends on the default of a specialization constant"
+	}
+	return Certain, ""
+}
+
+// evidence counts the plausible inputs that show a misuse, and finds any under which its invocation does no harm there.
+func (s *search) evidence(m interp.Misuse) (showing int, avoiding *outcome) {
+	shown := map[int]bool{}
+	for _, o := range s.outcomes {
+		i := slices.IndexFunc(o.misuses, func(other interp.Misuse) bool { return isSame(m, other) })
+		reached := o.reached[m.At] != nil && o.reached[m.At][m.Lane]
+		// An index that is worked out from made-up numbers is as made up as they are, so it gets no benefit of doubt.
+		reached = reached || m.Where&data != 0 && o.plausible && o.finished && o.slice.Need(m.At) != slice.None
+		switch {
+		case i >= 0 && isHarmful(o.misuses[i]):
+			if o.plausible {
+				shown[o.number] = true
+			}
+		case !reached || !o.watch.Variables[m.Variable] || avoiding != nil:
+		case i < 0 && (o.finished || m.Overrun == nil), i >= 0 && o.watch.Follows && o.finished:
+			avoiding = o
+		}
+	}
+	return len(shown), avoiding
+}
+
+func isSame(a, b interp.Misuse) bool { return a.At == b.At && kindOf(a) == kindOf(b) }
+
+// guessesBehind returns what a misuse may depend on that the user has not given.
+func (s *search) guessesBehind(o *outcome, m interp.Misuse) interp.Taint {
+	pl := s.shader.Pipeline
+	taint, part := s.isolate(o, m)
+	// An input may have chosen the value over another. Sums with buffers and atomics are too common to count.
+	taint |= m.Use.From &^ (interp.FromBuffer | interp.FromSchedule)
+	if m.Use.From&interp.Guarded != 0 {
+		taint |= o.branched
+	}
+	if _, open := pl.Workgroup(s.shader.Entry); open || pl.Constants.Types.Pointee(s.Program.Inst(m.Variable)).Open {
+		taint |= interp.FromSpec
+	}
+	if pl.Options.SubgroupSize != 0 {
+		taint &^= interp.FromSubgroup
+	}
+	if pl.Options.Uniforms != nil {
+		taint &^= interp.FromInput
+	}
+	if pl.Options.BufferPattern != "" || pl.Options.BufferValue != nil {
+		taint &^= interp.FromBuffer
+	}
+	exists := o.Workgroup == [3]uint32{} || pl.Options.Workgroup != nil
+	if pl.Options.Dispatch != [3]uint32{} || exists && !s.countsWorkgroups(part) {
+		taint &^= interp.FromGroup
+	}
+	return taint
+}
+
+// isolate runs only what leads to a misuse and to its use, and returns what decided anything, with that slice.
+// For a read of what nothing has written, that takes in the writes that might have. Such runs are short,
+// so more inputs are tried as evidence.
+func (s *search) isolate(o *outcome, m interp.Misuse) (interp.Taint, *slice.Slice) {
+	if s.isolated == maxIsolated || m.Decided&(data|sizes) == 0 {
+		return m.Decided, nil
+	}
+	s.isolated++
+	watched, sites := set{m.Variable: true}, set{m.At: true}
+	if m.Overrun == nil {
+		sites = s.accessesTo(watched)
+	}
+	use := func(in spirv.Inst) slice.Need {
+		if in.Index() == m.Use.At {
+			return slice.Reach
+		}
+		return slice.None
+	}
+	part := s.slice(sites, use)
+	if m.Overrun == nil && s.shared[m.Variable] || s.communicates(part) {
+		part = s.slice(sites, func(in spirv.Inst) slice.Need { return max(use(in), barriers(in)) })
+	}
+	st := s.newStage(&interp.Watch{Variables: watched}, part, scoutingShare, scoutShare)
+	if st == nil {
+		return m.Decided, nil
+	}
+	before := len(s.outcomes)
+	st.try(o.attempt)
+	decided := m.Decided
+	if len(s.outcomes) > before && s.outcomes[before].finished {
+		decided &= s.outcomes[before].used
+	}
+	emptied := o.Config
+	emptied.Fill = interp.Fill{Kind: interp.FillConstant}
+	st.Budget.Left += 2 * st.Longest
+	st.try(attempt{Config: emptied, number: zeros})
+	st.try(attempt{Config: interp.Config{SubgroupSize: o.SubgroupSize}, number: zeros})
+	for _, a := range st.usual() {
+		st.try(a)
+	}
+	return decided, part
+}
+
+// countsWorkgroups reports whether a slice asks how many there are.
+func (s *search) countsWorkgroups(part *slice.Slice) bool {
+	for in := range s.Program.Range(0, s.Program.Globals) {
+		if in.Op() != grammar.OpVariable || part.Need(in.Index()) == slice.None {
+			continue
+		}
+		d := s.Program.Decorations(in.Result())
+		if d.Is(program.HasBuiltIn) && d.BuiltIn == grammar.BuiltInNumWorkgroups {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,184 @@
+package validate_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
+	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
+)
+
+const misuseShader = `#version 450
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_EXT_null_initializer : require
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer Data { uint data[]; };
+layout(binding = 1) buffer Reals { float reals[]; };
+layout(push_constant) uniform Params { uint n; };
+#define Tile coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator>
+%s
+void main() {
+	uint t = gl_LocalInvocationIndex;
+	%s
+}`
+
+// misuseCase is a shader in which "{bad|good}" marks what its two forms differ in.
+type misuseCase struct {
+	name, globals, body string
+	// want holds parts of what the bad one's summary says, a semicolon between each two.
+	want string
+}
+
+var misuseCases = []misuseCase{
+	{
+		"half a tile", "shared uint s[64];", "if (t < {32|64}) s[t] = t; barrier(); data[t] = s[63 - t];",
+		"error uninitialized-read: s[63] is read;invocation (0, 0, 0) reads;is stored here",
+	},
+	{
+		"zeroed memory", "shared uint s[64] {|= {}};", "if (t < 32) s[t] = t; barrier(); data[t] = s[63 - t];",
+		"error uninitialized-read",
+	},
+	{
+		"counter", "shared uint c;", "{|if (t == 0) c = 0;} barrier(); atomicAdd(c, 1); barrier(); data[t] = c;",
+		"error uninitialized-read: c is read",
+	},
+	{
+		"local array", "", "uint a[4]; for (uint i = 0; i < {3|4}; i++) a[i] = i; data[t] = a[t % 4];",
+		"error uninitialized-read: a[3];invocation (3, 0, 0);its own copy",
+	},
+	{
+		"select", "shared uint s[64];", "if (t < 32) s[t] = t; barrier(); data[t] = mix(0u, s[t], t < {33|32});",
+		"error uninitialized-read: s[32]",
+	},
+	{
+		"factor of zero", "shared float s[64];",
+		"if (t < 32) s[t] = 1; barrier(); reals[t] = s[t] * float(t < {33|32});", "error uninitialized-read: s[32]",
+	},
+	{
+		"packed halves", "shared uint s[64];",
+		"s[t] = s[t] & 0xffff0000u | t; {|s[t] = s[t] & 0xffffu | t << 16;} barrier(); data[t] = s[63 - t];",
+		"error uninitialized-read",
+	},
+	{
+		"part of a vector", "shared uvec2 s[64];",
+		"uvec2 v = s[t]; v.x = t; s[t] = v; barrier(); data[t] = s[63 - t].{y|x};", "error uninitialized-read: s[0].y",
+	},
+	{
+		"idle lanes of a scan", "shared uint s[64];",
+		"if (t < 2) s[t] = t; barrier(); uint sum = subgroup{|Inclusive}Add(s[t]); if (t < 2) data[t] = sum;",
+		"warning uninitialized-read;usual subgroup sizes",
+	},
+	{
+		"address", "shared uint s[64];", "if (t < {63|64}) s[t] = t; barrier(); data[s[t]] = 1;",
+		"error uninitialized-read: s[63];decides an address",
+	},
+	{
+		"branch", "shared uint s[64];", "if (t < {63|64}) s[t] = t; barrier(); if (s[t] > 1) data[t] = 1;",
+		"error uninitialized-read: s[63];decides a branch",
+	},
+	{
+		"selection that only computes", "shared uint s[64];",
+		"if (t < 32) s[t] = t; barrier(); uint m = 1; if (s[t] > m) m = 2; if (t < {33|32}) data[t] = m;",
+		"error uninitialized-read: s[32]",
+	},
+	{
+		"ragged tile", "shared uint s[64];", "if (t < n) s[t] = t; {|else s[t] = 0;} barrier(); data[t] = s[63 - t];",
+		"note uninitialized-read;depends on the inputs",
+	},
+	{
+		"matrix", "shared float s[128];", `s[t] = 1; barrier(); Tile m;
+		coopMatLoad(m, s, {64|0}, 8, gl_CooperativeMatrixLayoutRowMajor);
+		coopMatStore(m, reals, 64 * gl_SubgroupID, 8, gl_CooperativeMatrixLayoutRowMajor);`,
+		"uninitialized-read: s[127];is stored",
+	},
+	{
+		"write past the end", "shared uint s[{63|64}];", "s[t] = t; barrier(); data[t] = s[t / 2];",
+		"error out-of-bounds: write to s[63];the index is 63, and the length 63;invocation (63, 0, 0)",
+	},
+	{
+		"read before the start", "shared uint s[64];", "s[t] = t; barrier(); data[t] = s[(t - 1) {|% 64}];",
+		"error out-of-bounds: read of s[-1];is stored here",
+	},
+	{
+		"dropped read", "shared uint s[64];", "s[t] = t; barrier(); data[t] = mix(0u, s[(t + 1) {|% 64}], t < 63);",
+		"note out-of-bounds: read of s[64];no run saw the value matter",
+	},
+	{
+		"inner index", "shared uint s[8][8];", "s[{0|t / 8}][t {|% 8}] = t; barrier(); data[t] = s[0][t % 8];",
+		"error out-of-bounds: write to s[0][8];stays within s",
+	},
+	{
+		"overrun in every trip", "shared uint s[{63|64}];",
+		"for (uint i = 0; i < n; i++) { s[t] = i; barrier(); data[t] += s[t / 2]; barrier(); }",
+		"warning out-of-bounds;all the usual inputs",
+	},
+	{
+		"offset from the host", "shared uint s[64];", "s[(t + n) {|% 64}] = t; barrier(); data[t] = s[t];",
+		"note out-of-bounds;depends on the inputs",
+	},
+	{
+		"default size", "layout(constant_id = 0) const uint N = {32|64}; shared uint s[N];",
+		"s[t] = t; barrier(); data[t] = s[t / 2];", "warning out-of-bounds;default of a specialization constant",
+	},
+	{
+		"matrix past the end", "shared float s[{120|128}];", `Tile m = Tile(1); if (gl_SubgroupID == 0)
+		coopMatStore(m, s, 64, 8, gl_CooperativeMatrixLayoutRowMajor); barrier(); reals[t] = s[64];`,
+		"out-of-bounds: matrix write to s[120]",
+	},
+}
+
+// form returns the bad shader for side 0, and the good one for 1.
+func (c misuseCase) form(side int) string {
+	text := fmt.Sprintf(misuseShader, c.globals, c.body)
+	return alternatives.ReplaceAllString(text, fmt.Sprintf("${%d}", side+1))
+}
+
+var alternatives = regexp.MustCompile(`\{([^{}|\s][^{}|]*|)\|((?:[^{}]|\{\})*)\}`)
+
+func isMisuse(f validate.Finding) bool {
+	return f.Rule == "uninitialized-read" || f.Rule == "out-of-bounds"
+}
+
+func compileMisuse(t *testing.T, glsl string) []byte {
+	t.Helper()
+	return judge.Compile(t, "comp", glsl, "--target-env", "vulkan1.3")
+}
+
+func TestMisuses(t *testing.T) {
+	for _, c := range misuseCases {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			bad := compileMisuse(t, c.form(0))
+			found := raceFindings(t, bad)
+			for part := range strings.SplitSeq(c.want, ";") {
+				if text := summary(found); !strings.Contains(text, part) || strings.Contains(text, "not-analyzed") {
+					t.Errorf("bad: want %q and no gap, got %s", part, text)
+				}
+			}
+			wantReplay(t, bad, found)
+			if found := raceFindings(t, compileMisuse(t, c.form(1))); slices.ContainsFunc(found, isMisuse) {
+				t.Errorf("good: %s", summary(found))
+			}
+		})
+	}
+}
+
+func TestReadThatOnlyRacesIsNoMisuse(t *testing.T) {
+	c := misuseCase{globals: "shared uint s[64];", body: "uint x = s[63 - t]; {barrier();|} s[t] = t; data[t] = x;"}
+	wantRules(t, raceFindings(t, compileMisuse(t, c.form(0))), "uninitialized-read")
+	wantRules(t, raceFindings(t, compileMisuse(t, c.form(1))), "data-race")
+}
+
+func TestGivenInputMakesAMisuseCertain(t *testing.T) {
+	c := misuseCase{globals: "shared uint s[64];", body: "s[t + n] = t; barrier(); data[t] = s[t];"}
+	module := compileMisuse(t, c.form(0))
+	if text := summary(raceFindings(t, module, "--input=n=1")); !strings.Contains(text, "error out-of-bounds") {
+		t.Errorf("with an offset of 1: %s", text)
+	}
+	wantRules(t, raceFindings(t, module, "--input=n=0"))
+}
