@@ -58,6 +58,8 @@ type Witness struct {
 	// accesses, or one that reaches a barrier and one that does not.
 	// For a misused array, they make the access and use its value.
 	Invocations [2][3]uint32
+	// Workgroups holds their values of WorkgroupId in a race between workgroups. Otherwise it is zero.
+	Workgroups [2][3]uint32
 	// Offsets holds those of a race's two accesses, in the order of the program.
 	Offsets           [2]int
 	Variable, Element string

@@ -48,6 +48,7 @@ var rules = []rule{
 	{Rule{"shared-size", SeverityWarning, "an entry point's shared memory should keep within the limit"}, sharedSize},
 	{Rule{"data-race", SeverityError, "two invocations must not conflict on memory with no barrier between them"}, dataRace},
 	{Rule{"barrier-too-weak", SeverityError, "a barrier between two conflicting accesses must order them"}, barrierTooWeak},
+	{Rule{"workgroup-race", SeverityError, "two workgroups must not conflict unless one hands over"}, workgroupRace},
 	{Rule{"race-unproven", SeverityNote, "two accesses should be proved never to meet"}, raceUnproven},
 	{Rule{uninitializedReadID, SeverityError, "a value that nothing has written must not matter"}, uninitializedRead},
 	{Rule{outOfBoundsID, SeverityError, "an index must lie within its shared array"}, outOfBounds},
@@ -58,4 +59,5 @@ func gaveUp(c *checker) {
 	notAnalyzed(c)
 	notAnalyzedInWGSL(c)
 	notRun(c)
+	notRunTogether(c)
 }

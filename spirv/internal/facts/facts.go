@@ -8,6 +8,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/crossing"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/divergence"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/misuse"
@@ -34,6 +35,7 @@ type Cache struct {
 	confirmed *divergence.Result
 	races     *races.Result
 	misuses   *misuse.Result
+	crossings *crossing.Result
 	relied    bool // on the settings
 }
 
@@ -287,6 +289,14 @@ func (c *Cache) Races() *races.Result {
 		c.races = races.Find(c.Inputs(), c.Pipeline(), slices.ContainsFunc(c.Divergence().Sites, unsure))
 	}
 	return c.races
+}
+
+// Crossings returns what running several workgroups shows. The module must be [Cache.Analyzable].
+func (c *Cache) Crossings() *crossing.Result {
+	if c.crossings == nil {
+		c.crossings = crossing.Find(c.Inputs(), c.Pipeline())
+	}
+	return c.crossings
 }
 
 // Separations returns the accesses that each barrier keeps apart, and keeps nothing. The module must be [Cache.Analyzable].

@@ -30,6 +30,8 @@ type Goal struct {
 	Filled bool
 	// Start returns the value that an input should stay near. It may be nil.
 	Start func(name string) int64
+	// Workgroup, if set, is the one that has to meet it. Otherwise any may.
+	Workgroup *[3]uint32
 }
 
 // Reach adds the wishes that take a lane past some guards.
@@ -194,6 +196,7 @@ func (a *aim) addVariables(v symbolic.Value, depth int) {
 			a.numbers[s] = fillNumber
 		case kind == symbolic.Opaque, kind == symbolic.Input && !a.walk.Inputs[s.Source.Name].Integer && !isConstant:
 			a.loose[v] = true
+		case kind == symbolic.Group && a.Workgroup != nil:
 		case !known && kind != symbolic.Groups:
 			a.numbers[s] = len(a.variables)
 			a.variables = append(a.variables, a.variable(s))
@@ -249,11 +252,17 @@ func (a *aim) leaf(s *symbolic.Symbol) int64 {
 	if s.Source.Kind == symbolic.Groups { // A run is of the last workgroup.
 		return int64(a.workgroup()[s.Source.Axis]) + 1
 	}
+	if s.Source.Kind == symbolic.Group && a.Workgroup != nil {
+		return int64(a.Workgroup[s.Source.Axis])
+	}
 	v := a.variable(s)
 	return max(v.Low, min(v.Start, v.High))
 }
 
 func (a *aim) workgroup() (id [3]uint32) {
+	if a.Workgroup != nil {
+		return *a.Workgroup
+	}
 	for key, number := range a.numbers {
 		if key.Source.Kind == symbolic.Group {
 			id[key.Source.Axis] = uint32(a.values[number])

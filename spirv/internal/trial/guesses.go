@@ -1,10 +1,13 @@
 package trial
 
 import (
+	"hash/fnv"
 	"math"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 )
 
@@ -39,7 +42,7 @@ func (s *Series) FollowHints(vary func(interp.Config) []interp.Config) {
 	defer s.setAllBits()
 	for left := maxHinted; s.hinted < len(s.Trials); s.hinted++ {
 		from := s.Trials[s.hinted]
-		for _, hint := range from.hints {
+		for _, hint := range from.Hints {
 			if !s.Wanted() {
 				return
 			}
@@ -81,7 +84,7 @@ func Hinted(config interp.Config, hint interp.Hint) interp.Config {
 func (s *Series) setAllBits() {
 	tried := map[string]bool{"": true}
 	for _, from := range s.Trials {
-		for _, hint := range from.hints {
+		for _, hint := range from.Hints {
 			if !from.Finished || s.Taken[hint.Edge] || tried[hint.Input] {
 				continue
 			}
@@ -123,4 +126,18 @@ func (s *Series) Random(seed uint64) interp.Config {
 		config.Workgroup[axis] = random.Uint32N(8)
 	}
 	return config
+}
+
+// LeastRoomy is the least that [Roomy] returns.
+const LeastRoomy = 1 << 16
+
+// Roomy returns a value for a stride or an offset that is large, and unlike those of other names and variants.
+func Roomy(name string, variant int) int64 {
+	hash := fnv.New32a()
+	_, _ = hash.Write(append([]byte(name), byte(variant), 0, 0))
+	n := int64(hash.Sum32()>>8) % (1 << 14)
+	if strings.HasSuffix(name, pipeline.ImageSize) { // Beyond every offset, or a clamp would send all to the edge.
+		return 1<<26 + n
+	}
+	return LeastRoomy + 16*(n|1)
 }

@@ -76,8 +76,8 @@ type Trial struct {
 	Obstacles []interp.Obstacle
 	// Finished is set if every invocation ended, and met no obstacle.
 	Finished bool
-
-	hints []interp.Hint
+	// Hints suggests inputs for the edges that no run had taken by then.
+	Hints []interp.Hint
 }
 
 // New compiles a shader for a series.
@@ -169,7 +169,7 @@ func (s *Series) record(run *interp.Run, config interp.Config) *Trial {
 		s.Complete = s.Complete.Add(run.Taken)
 	}
 	var all bool
-	t.hints, all = run.Hints(s.Taken)
+	t.Hints, all = run.Hints(s.Taken)
 	s.Capped = s.Capped || !all
 	return t
 }
@@ -182,7 +182,7 @@ func (t *Trial) StandsFor(config interp.Config) bool {
 
 // Alike reports whether two configurations agree on all that some taints stand for.
 func Alike(a, b interp.Config, used interp.Taint) bool {
-	return slices.Equal(a.Others, b.Others) &&
+	return slices.Equal(a.Others, b.Others) && a.ZeroCounters == b.ZeroCounters &&
 		(used&interp.FromSubgroup == 0 || a.SubgroupSize == b.SubgroupSize) &&
 		(used&interp.FromGroup == 0 || a.Workgroup == b.Workgroup) &&
 		(used&interp.FromBuffer == 0 || a.Fill == b.Fill) &&

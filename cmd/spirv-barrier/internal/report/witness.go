@@ -9,6 +9,7 @@ import (
 // jsonWitness is a witness in JSON Lines and in SARIF's properties.
 type jsonWitness struct {
 	Invocations [2][3]uint32 `json:"invocations"`
+	Workgroups  [2][3]uint32 `json:"workgroups,omitzero"`
 	Offsets     [2]int       `json:"offsets,omitzero"`
 	Variable    string       `json:"variable,omitempty"`
 	Element     string       `json:"element,omitempty"`
@@ -19,7 +20,7 @@ func witnessJSON(w *validate.Witness) *jsonWitness {
 	if w == nil {
 		return nil
 	}
-	return &jsonWitness{w.Invocations, w.Offsets, w.Variable, w.Element, replayFlags(w)}
+	return &jsonWitness{w.Invocations, w.Workgroups, w.Offsets, w.Variable, w.Element, replayFlags(w)}
 }
 
 func replayFlags(w *validate.Witness) []string { return append([]string{"--races"}, w.Flags...) }
