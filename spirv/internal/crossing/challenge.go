@@ -32,6 +32,9 @@ func (s *search) challenge(st *study) {
 
 // isEvidence reports whether a conflict's addresses owe nothing to an index or a stride that was made up.
 func (s *search) isEvidence(c *sighting) bool {
+	if s.axes == 0 && !s.dispatchGiven() && c.used&interp.FromOthers == 0 {
+		return false // Neither an id nor an atomic tells its workgroups apart, so it is meant to have one.
+	}
 	madeUp := c.where & s.chosen()
 	// Counters that hand out places in one array do not all start at zero.
 	byTickets := c.where&interp.FromOthers != 0 && c.bothWrite() && !c.isHandOff() && s.chosen()&interp.FromBuffer != 0
@@ -81,12 +84,12 @@ func (s *search) variations(st *study, c *sighting) (all []interp.Config) {
 	inputs := slices.DeleteFunc(slices.Clone(c.inputs), e.isCounter)
 	wide, unit := e.config, e.config
 	for _, in := range inputs[:min(len(inputs), maxVaried)] {
+		one := e.config
+		one.Inputs = settings.With(one.Inputs, in.Name, in.Value+trial.Roomy(in.Name, 0))
+		all = append(all, one)
 		if in.Value >= trial.LeastRoomy {
 			continue
 		}
-		one := e.config
-		one.Inputs = settings.With(one.Inputs, in.Name, trial.Roomy(in.Name, 0))
-		all = append(all, one)
 		wide.Inputs = settings.With(wide.Inputs, in.Name, 4*(in.Value+int64(s.Invocations())))
 		unit.Inputs = settings.With(unit.Inputs, in.Name, 1)
 	}

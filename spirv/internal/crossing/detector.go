@@ -39,8 +39,8 @@ type record struct {
 // conflict is the first meeting of two instructions in a run.
 type conflict struct {
 	Race
-	// where is the taint of both addresses, and why that of the ways to them.
-	where, why interp.Taint
+	// where is the taint of both addresses, why that of the ways to them, and what that of the values.
+	where, why, what interp.Taint
 	// values says how the two compare, over all their meetings, if both are plain writes.
 	values likeness
 }
@@ -65,6 +65,8 @@ type detector struct {
 	order []pair
 	// made holds, for each instruction, a bit for each workgroup that has run it.
 	made map[spirv.Index]uint64
+	// tiles is set if a plain write has gone to a place that depends on the workgroup, or on a ticket.
+	tiles bool
 	// capped, unless it is 0, is an access that a limit kept from being compared with all it should have been.
 	capped spirv.Index
 }
@@ -102,6 +104,7 @@ func (d *detector) Access(a *interp.Access) {
 	d.compare(a, &now, a.Shadow[writeList])
 	list := &a.Shadow[readList]
 	if a.Write {
+		d.tiles = d.tiles || !a.Atomic && a.Where&(interp.FromGroup|interp.FromOthers) != 0
 		d.compare(a, &now, *list)
 		list = &a.Shadow[writeList]
 	}
@@ -135,7 +138,7 @@ func (d *detector) judge(old, now *record, a *interp.Access) {
 		d.capped = now.At
 		return
 	}
-	c := &conflict{where: old.where | now.where, why: old.why | now.why, values: values}
+	c := &conflict{where: old.where | now.where, why: old.why | now.why, what: old.what | now.what, values: values}
 	c.First, c.Second, c.Class = d.side(old), d.side(now), a.Class
 	c.Variable, c.Element = d.run.Name(a.Address)
 	c.HandOff = d.explain(old, now, a.Class)
@@ -148,7 +151,7 @@ func (d *detector) judge(old, now *record, a *interp.Access) {
 // resetsCounter reports whether a plain write follows an atomic that its own workgroup
 // has seen the result of. So does the last to arrive clear a counter, and no GPU can reorder that.
 func (d *detector) resetsCounter(old, now *record, a *interp.Access) bool {
-	if !old.Atomic || !old.Write || now.Atomic || !now.Write {
+	if !old.Atomic || now.Atomic || !now.Write {
 		return false
 	}
 	for list := a.Shadow[readList]; list != 0; list = d.records.At(list).next {

@@ -86,7 +86,7 @@ func (s *search) record(e *experiment, l layout, d *detector, t *trial.Trial, us
 		s.noteObstacles(l, t, used)
 		return
 	}
-	e.ended, s.ended = true, true
+	e.ended, s.ended, s.tiles = true, true, s.tiles || d.tiles
 	for at, groups := range d.made {
 		e.made[at] |= groups
 	}

@@ -19,7 +19,7 @@ func (s *search) races() (all []Race) {
 		for _, c := range st.survivors {
 			race := c.Race
 			race.Grade, race.Doubt = s.grade(st, c)
-			if race.Grade == Possible && (noted[c.Variable] || s.onlyWrites() && !s.collidesEverywhere(c.Variable)) {
+			if race.Grade == Possible && (noted[c.Variable] || !s.deservesNote(c)) {
 				continue
 			}
 			noted[c.Variable] = noted[c.Variable] || race.Grade == Possible
@@ -27,6 +27,19 @@ func (s *search) races() (all []Race) {
 		}
 	}
 	return all
+}
+
+// deservesNote is false for a conflict that takes a made-up dispatch, and has little else to speak for it.
+func (s *search) deservesNote(c *sighting) bool {
+	return s.collidesEverywhere(c.Variable) || s.axes != 0 && !s.onlyWrites() && c.where&s.chosen() == 0
+}
+
+// repeatsItself reports whether, as far as a variable shows, all workgroups would do the same job.
+func (s *search) repeatsItself(st *study, variable string) bool {
+	ownValue := func(c *sighting) bool {
+		return c.Variable == variable && c.bothWrite() && c.what&interp.FromGroup != 0
+	}
+	return !s.dispatchGiven() && !s.tiles && !slices.ContainsFunc(st.survivors, ownValue)
 }
 
 // collides reports whether the workgroups of a study write the same part of a variable, with no sign of a hand-off.
@@ -52,6 +65,8 @@ func (s *search) grade(st *study, c *sighting) (grade Grade, doubt string) {
 	switch {
 	case overlaps && !s.collidesEverywhere(c.Variable):
 		return Possible, fmt.Sprintf("only if the dispatch has several workgroups along %c", "xyz"[st.axis])
+	case overlaps && s.repeatsItself(st, c.Variable):
+		return Possible, "only if the dispatch has several workgroups, which would all do the same"
 	case c.values == alike && s.dispatchGiven() && chosen == 0:
 		return Likely, "both write the same value"
 	case c.values == alike:

@@ -20,8 +20,8 @@ const (
 	smallShare, largeShare = 32, 4
 	// runsPerSearch is how many runs' worth of steps a search has in all.
 	runsPerSearch = 12
-	// maxAims and maxHinted bound the sets of inputs that are tried in order to reach the accesses, for each layout.
-	maxAims, maxHinted = 4, 6
+	// maxAims is how many sets of inputs are aimed at the accesses, for each layout.
+	maxAims = 4
 )
 
 // search is the runs of one entry point.
@@ -37,6 +37,7 @@ type search struct {
 
 	studies []*study
 	ended   bool // a run has
+	tiles   bool // as in a detector, for any run
 	// stopped is the first obstacle that a run of the present layout has met.
 	stopped *Gap
 	gaps    []Gap
@@ -171,48 +172,6 @@ func (e *experiment) isCounter(in interp.Input) bool {
 	return in.Value == 0 && !named
 }
 
-// arriveLate is for the accesses that only the last of many workgroups makes. It
-// starts the counters so that those of the run draw the last tickets.
-func (s *search) arriveLate(st *study) {
-	unmade := func() bool {
-		return slices.ContainsFunc(slices.Collect(maps.Keys(s.sites)), func(at spirv.Index) bool {
-			return st.makers(at) == 0 && s.Source.Slice.Need(at) != slice.None
-		})
-	}
-	i := slices.IndexFunc(st.experiments, (*experiment).isShared)
-	if st.whole || i < 0 || !unmade() {
-		return
-	}
-	// Hints speak of an array of counters only if it holds the fill.
-	config := st.experiments[i].config
-	config.ZeroCounters, config.Fill = false, interp.Fill{Kind: interp.FillConstant}
-	probe := s.tryLate(st, config)
-	tried := map[int]bool{}
-	for _, hint := range probe.hints {
-		isCounter := func(in interp.Input) bool { return in.Name == hint.Input && probe.isCounter(in) }
-		if hint.Input != "" && !slices.ContainsFunc(probe.inputs, isCounter) || tried[hint.Edge] {
-			continue
-		}
-		if len(tried) == maxHinted || !unmade() {
-			return
-		}
-		tried[hint.Edge] = true
-		hint.Value -= int64(len(st.groups) - 1) // The first for an edge is what the ticket was compared with.
-		if hint.Value > 0 {
-			s.tryLate(st, trial.Hinted(config, hint))
-		}
-	}
-}
-
-// tryLate keeps only the conflicts that are hand-offs, since any other may owe itself to the counters' start.
-func (s *search) tryLate(st *study, config interp.Config) *experiment {
-	e := s.try(st, config, true)
-	for _, c := range e.conflicts {
-		c.unfounded = !c.isHandOff()
-	}
-	return e
-}
-
 // chosen returns the taints of what the search, and not the user, has chosen.
 func (s *search) chosen() (taint interp.Taint) {
 	if s.options.Uniforms == nil {
@@ -233,7 +192,7 @@ func (s *search) giveUp(at spirv.Index, reason string) {
 func (s *search) noteObstacles(l layout, t *trial.Trial, used settings.Options) {
 	for _, o := range t.Obstacles {
 		gap := Gap{Obstacle: o, Used: used}
-		endless := l.whole && strings.HasPrefix(o.Reason, "this loop can never end")
+		endless := l.whole && t.Config.ZeroCounters && strings.HasPrefix(o.Reason, "this loop can never end")
 		if endless {
 			gap.Grade = Likely
 		}
