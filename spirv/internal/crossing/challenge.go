@@ -24,10 +24,41 @@ func (s *search) challenge(st *study) {
 		}
 	}
 	for _, c := range suspects {
-		if s.withstands(st, c) {
+		if c.isCollision() && !s.isMoot(st, c) && s.withstands(st, c) {
 			st.survivors = append(st.survivors, c)
 		}
 	}
+	for _, c := range suspects {
+		// Where inputs give two workgroups the same element, their other accesses to it meet too.
+		sideEffect := !c.isHandOff() && c.where&s.chosen() != 0 && c.in.collides(c.Variable) && !st.collides(c.Variable)
+		if !c.isCollision() && !sideEffect && s.withstands(st, c) {
+			st.survivors = append(st.survivors, c)
+		}
+	}
+}
+
+// isCollision reports whether two workgroups write one place, with no sign of a hand-off.
+func (c *conflict) isCollision() bool { return c.bothWrite() && !c.isHandOff() }
+
+func anyCollision(conflicts []*sighting, variable string) bool {
+	return slices.ContainsFunc(conflicts, func(c *sighting) bool { return c.Variable == variable && c.isCollision() })
+}
+
+func (e *experiment) collides(variable string) bool { return anyCollision(e.conflicts, variable) }
+
+func (st *study) collides(variable string) bool { return anyCollision(st.survivors, variable) }
+
+// isMoot reports whether a collision would take both made-up inputs and a made-up dispatch, and so go unreported.
+func (s *search) isMoot(st *study, c *sighting) bool {
+	apart := func(other *study) bool { return other != st && !other.collides(c.Variable) }
+	return !s.dispatchGiven() && c.where&s.chosen() != 0 && slices.ContainsFunc(s.studies, apart)
+}
+
+// keepsApart reports whether an experiment does as much as that of a conflict, with none on its variable.
+// Other inputs may lead to another copy of the same code.
+func (e *experiment) keepsApart(c *sighting) bool {
+	onVariable := func(other *sighting) bool { return other.Variable == c.Variable }
+	return e.shared() >= max(1, c.in.shared()) && !slices.ContainsFunc(e.conflicts, onVariable)
 }
 
 // isEvidence reports whether a conflict's addresses owe nothing to an index or a stride that was made up.
@@ -48,9 +79,9 @@ func (c *conflict) bothWrite() bool {
 }
 
 func (s *search) withstands(st *study, c *sighting) bool {
-	spared := func() bool {
-		return slices.ContainsFunc(st.experiments, func(e *experiment) bool { return e.spares(c.pair()) })
-	}
+	onInputs := !c.isHandOff() && c.where&s.chosen() != 0
+	spares := func(e *experiment) bool { return e.spares(c.pair()) || onInputs && e.keepsApart(c) }
+	spared := func() bool { return slices.ContainsFunc(st.experiments, spares) }
 	for _, config := range s.variations(st, c) {
 		if spared() {
 			return false

@@ -1,6 +1,7 @@
 package crossing
 
 import (
+	"maps"
 	"math/bits"
 	"slices"
 
@@ -49,6 +50,37 @@ func (e *experiment) find(key pair) *sighting {
 func (e *experiment) spares(key pair) bool {
 	a, b := e.made[key[0]], e.made[key[1]]
 	return a != 0 && b != 0 && bits.OnesCount64(a|b) > 1 && e.find(key) == nil
+}
+
+// shared returns how many of the accesses several workgroups have made.
+func (e *experiment) shared() (n int) {
+	for _, groups := range e.made {
+		if bits.OnesCount64(groups) > 1 {
+			n++
+		}
+	}
+	return n
+}
+
+func (e *experiment) isShared() bool { return e.shared() > 0 }
+
+// withRoom returns an experiment's configuration with roomy values for the inputs that decided no branch.
+func (e *experiment) withRoom(variant int) interp.Config {
+	config := e.config
+	config.Inputs = map[string]int64{}
+	maps.Copy(config.Inputs, e.config.Inputs)
+	for _, in := range e.inputs {
+		if in.Taint&e.branched == 0 && !e.isCounter(in) {
+			config.Inputs[in.Name] = trial.Roomy(in.Name, variant)
+		}
+	}
+	return config
+}
+
+// isCounter reports whether an input was left to start at zero, as one in a buffer that is written is.
+func (e *experiment) isCounter(in interp.Input) bool {
+	_, named := e.config.Inputs[in.Name]
+	return in.Value == 0 && !named
 }
 
 // conduct runs a layout. If the series has had the like before, nothing comes of it.

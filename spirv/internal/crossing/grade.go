@@ -42,13 +42,7 @@ func (s *search) repeatsItself(st *study, variable string) bool {
 	return !s.dispatchGiven() && !s.tiles && !slices.ContainsFunc(st.survivors, ownValue)
 }
 
-// collides reports whether the workgroups of a study write the same part of a variable, with no sign of a hand-off.
-func (st *study) collides(variable string) bool {
-	return slices.ContainsFunc(st.survivors, func(c *sighting) bool {
-		return c.Variable == variable && c.bothWrite() && !c.isHandOff()
-	})
-}
-
+// collidesEverywhere reports whether no dispatch of several workgroups is known to avoid the collisions on a variable.
 func (s *search) collidesEverywhere(variable string) bool {
 	spares := func(st *study) bool { return !st.collides(variable) }
 	return s.dispatchGiven() || s.axes != 0 && !slices.ContainsFunc(s.studies, spares)

@@ -2,7 +2,6 @@ package crossing
 
 import (
 	"cmp"
-	"maps"
 	"math/bits"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ import (
 const (
 	// A run gets a share of the steps that one within a workgroup may take. It is
 	// larger where the user has given the dispatch, or the shader has atomics.
-	smallShare, largeShare = 32, 4
+	smallShare, largeShare = 16, 4
 	// runsPerSearch is how many runs' worth of steps a search has in all.
 	runsPerSearch = 12
 	// maxAims is how many sets of inputs are aimed at the accesses, for each layout.
@@ -38,7 +37,7 @@ type search struct {
 	studies []*study
 	ended   bool // a run has
 	tiles   bool // as in a detector, for any run
-	// stopped is the first obstacle that a run of the present layout has met.
+	// stopped is the first obstacle that a run of the present layout has met, or the first that no inputs avoid.
 	stopped *Gap
 	gaps    []Gap
 }
@@ -83,6 +82,9 @@ func (s *search) explore() {
 		if s.stopped != nil && !slices.ContainsFunc(st.experiments, func(e *experiment) bool { return e.ended }) {
 			s.gaps = append(s.gaps, *s.stopped)
 		}
+		if s.isBlocked() {
+			break
+		}
 		// Writes that collide count only if they do along every axis.
 		if s.onlyWrites() && !s.dispatchGiven() && len(st.survivors) == 0 {
 			break
@@ -92,6 +94,9 @@ func (s *search) explore() {
 		s.giveUp(s.entry.At, "the steps ran out before all inputs were tried")
 	}
 }
+
+// isBlocked reports whether no run has ended, and one has met what other inputs would meet as well.
+func (s *search) isBlocked() bool { return !s.ended && s.stopped != nil && !s.stopped.Avoidable }
 
 func (s *search) try(st *study, config interp.Config, roomy bool) *experiment {
 	e := s.conduct(s.Series, st.layout, config)
@@ -113,7 +118,7 @@ func (s *search) reach(st *study) {
 	if s.onlyWrites() && !s.dispatchGiven() {
 		aims = 2
 	}
-	for i := 0; s.guide != nil && i < len(s.guide.accesses) && aims > 0; i++ {
+	for i := 0; s.guide != nil && i < len(s.guide.accesses) && aims > 0 && !s.isBlocked(); i++ {
 		if target := s.guide.accesses[i]; st.makers(target.At) < 2 {
 			config := s.guide.aim(&s.budget, st.layout, target, 0)
 			config.ZeroCounters = true
@@ -121,22 +126,12 @@ func (s *search) reach(st *study) {
 			aims--
 		}
 	}
-	if !slices.ContainsFunc(st.experiments, (*experiment).isShared) {
+	if !slices.ContainsFunc(st.experiments, (*experiment).isShared) && !s.isBlocked() {
 		s.guess(st)
 	}
 	if s.atomics {
 		s.arriveLate(st)
 	}
-}
-
-// isShared reports whether several workgroups have made some access.
-func (e *experiment) isShared() bool {
-	for _, groups := range e.made {
-		if bits.OnesCount64(groups) > 1 {
-			return true
-		}
-	}
-	return false
 }
 
 // guess gives all inputs one value that is likely to let every workgroup in, or else a small one.
@@ -151,25 +146,6 @@ func (s *search) guess(st *study) {
 			return
 		}
 	}
-}
-
-// withRoom returns an experiment's configuration with roomy values for the inputs that decided no branch.
-func (e *experiment) withRoom(variant int) interp.Config {
-	config := e.config
-	config.Inputs = map[string]int64{}
-	maps.Copy(config.Inputs, e.config.Inputs)
-	for _, in := range e.inputs {
-		if in.Taint&e.branched == 0 && !e.isCounter(in) {
-			config.Inputs[in.Name] = trial.Roomy(in.Name, variant)
-		}
-	}
-	return config
-}
-
-// isCounter reports whether an input was left to start at zero, as one in a buffer that is written is.
-func (e *experiment) isCounter(in interp.Input) bool {
-	_, named := e.config.Inputs[in.Name]
-	return in.Value == 0 && !named
 }
 
 // chosen returns the taints of what the search, and not the user, has chosen.
@@ -199,6 +175,8 @@ func (s *search) noteObstacles(l layout, t *trial.Trial, used settings.Options) 
 		if endless && t.Used&s.chosen() == 0 {
 			s.gaps = append(s.gaps, gap)
 		}
-		s.stopped = cmp.Or(s.stopped, &gap)
+		if s.stopped == nil || s.stopped.Avoidable && !o.Avoidable {
+			s.stopped = &gap
+		}
 	}
 }
