@@ -45,13 +45,16 @@ func (c *checker) crossingFinding(race crossing.Race) Finding {
 		f.Notes[i].Message = fmt.Sprintf("in workgroup (%d, %d, %d), %s", id[0], id[1], id[2], f.Notes[i].Message)
 	}
 	f.Help = "no barrier holds back another workgroup: write to a second buffer or image, or split the dispatch in two"
-	if race.First.Write && race.Second.Write {
-		f.Help = "give each workgroup its own elements, or use atomics alone; --dispatch says how many workgroups there are"
+	switch {
+	case race.First.Write && race.Second.Write:
+		f.Help = "give each workgroup its own elements, or use atomics alone; --dispatch says how many there are"
+	case race.First.Atomic && race.First.Write, race.Second.Atomic && race.Second.Write:
+		f.Help = "the read is not atomic: make it so, or before the Vulkan memory model declare the memory coherent"
 	}
 	return f
 }
 
-// notRunTogether reports where the search between workgroups is incomplete, unless that within one has stopped there too.
+// notRunTogether reports where the search between workgroups is incomplete, unless that within one says the same.
 func notRunTogether(c *checker) {
 	for _, gap := range c.ranTogether().Gaps {
 		if slices.ContainsFunc(c.ran().Gaps, func(known races.Gap) bool { return known.Reason == gap.Reason }) {
@@ -62,7 +65,7 @@ func notRunTogether(c *checker) {
 			f.Notes = []Note{c.note(gap.At, "that run had chosen "+chosen)}
 		}
 		if gap.Avoidable {
-			f.Help = "--dispatch, --input, --assume and --buffers say what the inputs are, and --steps allows longer runs"
+			f.Help = "--dispatch, --input and --assume say what the inputs are, and --steps allows longer runs"
 		}
 		if !c.reportAs(severityOfGrade[gap.Grade], c.offset(gap.At), f) {
 			return

@@ -1,11 +1,16 @@
 package validate_test
 
 import (
+	"encoding/binary"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
+	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/validate"
 )
 
@@ -13,21 +18,50 @@ const workgroupsPreamble = `#version 450
 #extension GL_KHR_memory_scope_semantics : require
 #define ACQUIRE gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquire
 #define RELEASE gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease
-#define RELAXED gl_ScopeDevice, 0, 0
+#define BEFORE memoryBarrier(RELEASE);
+#define AFTER memoryBarrier(ACQUIRE);
 layout(local_size_x = 4) in;
 layout(binding = 0) coherent buffer Data { uint data[]; };
 layout(binding = 1) buffer Other { uint other[]; };
 layout(binding = 2) buffer Flags { uint flags[]; };
 layout(push_constant) uniform Params { uint count, stride, from, to; };
 shared uint ticket;
-void main() {
-	uint t = gl_LocalInvocationIndex;
+#define t gl_LocalInvocationIndex
 `
 
-// betweenWorkgroups returns what is said of them, and checks that it replays.
-func betweenWorkgroups(t *testing.T, source, flags string) []validate.Finding {
+// compileBodies returns a module for each body of main. Starting the compiler takes longer
+// than checking one, so they are functions of one source, and main's call is pointed at each.
+func compileBodies(t *testing.T, preamble string, bodies ...string) (modules [][]byte) {
 	t.Helper()
-	module := judge.Compile(t, "comp", source+"}")
+	for i, body := range bodies {
+		preamble += fmt.Sprintf("void body%d() { %s }\n", i, body)
+	}
+	data := judge.Compile(t, "comp", preamble+"void main() { body0(); }", "--keep-uncalled")
+	m, err := spirv.Decode(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const calleeOffset = 12
+	var call int
+	var functions []spirv.ID // main is the first
+	for in := range m.All() {
+		if in.Op() == grammar.OpFunctionCall {
+			call = in.Offset()
+		} else if in.Op() == grammar.OpFunction {
+			functions = append(functions, in.Result())
+		}
+	}
+	for _, f := range functions[1:] {
+		module := slices.Clone(data)
+		binary.LittleEndian.PutUint32(module[call+calleeOffset:], uint32(f))
+		modules = append(modules, module)
+	}
+	return modules
+}
+
+// betweenWorkgroups returns what is said of them, and checks that it replays.
+func betweenWorkgroups(t *testing.T, module []byte, flags string) []validate.Finding {
+	t.Helper()
 	found := slices.DeleteFunc(raceFindings(t, module, strings.Fields(flags)...), func(f validate.Finding) bool {
 		return f.Rule != "workgroup-race" && f.Rule != "not-analyzed"
 	})
@@ -35,10 +69,10 @@ func betweenWorkgroups(t *testing.T, source, flags string) []validate.Finding {
 	return found
 }
 
-// wantSaid checks that some findings hold a text, or for "" that there are none.
+// wantSaid checks that some findings match a pattern, or for "" that there are none.
 func wantSaid(t *testing.T, found []validate.Finding, want string) {
 	t.Helper()
-	if got := summary(found); !strings.Contains(got, want) || want == "" && got != "" {
+	if got := summary(found); !regexp.MustCompile(want).MatchString(got) || want == "" && got != "" {
 		t.Errorf("want %q, got:\n%s", want, got)
 	}
 }
@@ -49,12 +83,12 @@ func TestSeverityBetweenWorkgroups(t *testing.T) {
 		// id passes all three ids on, as compilers of HLSL do.
 		id = "uvec3 id = gl_GlobalInvocationID;"
 	)
-	for _, c := range []struct{ name, body, flags, want string }{
+	cases := []struct{ name, body, flags, want string }{
 		{"own elements", x + "data[x] += 1;", "", ""},
 		{"a neighbour's", x + "data[x] += data[x + 4];", "", "error workgroup-race"},
 		{"in one workgroup", x + "data[x] += data[x + 4];", "--dispatch=1", ""},
 		{"within a count", x + "if (x < count) data[x] += data[x + 4];", "", "warning workgroup-race"},
-		{"within a given count", x + "if (x < count) data[x] += data[x + 4];", "--input=count=8", "error workgroup-race"},
+		{"a given count", x + "if (x < count) data[x] += data[x + 4];", "--input=count=8", "error workgroup-race"},
 		{"a count that one covers", x + "if (x < count) data[x] += data[x + 4];", "--input=count=4", ""},
 		{"in a large dispatch", x + "data[x] += data[x + 4];", "--dispatch=5000", "error workgroup-race"},
 		{"made-up offsets", x + "data[to + x] = data[from + x];", "", ""},
@@ -70,19 +104,25 @@ func TestSeverityBetweenWorkgroups(t *testing.T) {
 		{"a plain sum", x + "if (t == 0) data[0] += other[x];", "", "warning workgroup-race"},
 		{"an atomic sum", x + "if (t == 0) atomicAdd(data[0], other[x]);", "", ""},
 		{"cleared behind a barrier", x + "if (x == 0) data[0] = 0; barrier(); atomicAdd(data[0], 1);", "", "warning"},
+		{"a plain poll", x + "if (other[0] < x) atomicMax(other[0], x);", "", "the read is not atomic"},
+		{"a coherent poll", x + "if (data[0] < x) atomicMax(data[0], x);", "", ""},
 		{"one value", x + "other[x] = 1; if (t == 0) data[0] = 7;", "", "note workgroup-race"},
 		{"one value in a dispatch", "if (t == 0) data[0] = 7;", "--dispatch=2", "warning workgroup-race"},
 		{"two values in a dispatch", x + "if (t == 0) data[0] = x;", "--dispatch=2", "error workgroup-race"},
 		{"ids that are not used", id + "data[id.x] += 1;", "", ""},
-		{"along y", id + "data[id.y * 64 + id.x] += data[id.y * 64 + id.x + 64];", "", "workgroup (0, 1, 0)"},
+		{"along y", id + "data[id.y * 64 + id.x] += data[id.y * 64 + id.x + 64];", "", `workgroup \(0, 1, 0\)`},
 		{"folded ids", id + "data[id.y * 4 + id.x] = id.x;", "", ""},
 		{"folded too tightly", id + "data[id.y * 400 + id.x] = id.x;", "--dispatch=101,50", "error workgroup-race"},
 		{"folded tightly", id + "data[id.y * 400 + id.x] = id.x;", "--dispatch=100,50", ""},
 		{"places by ticket", x + "data[atomicAdd(flags[0], 1)] = x;", "", ""},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
-			wantSaid(t, betweenWorkgroups(t, workgroupsPreamble+c.body, c.flags), c.want)
+	}
+	var bodies []string
+	for _, c := range cases {
+		bodies = append(bodies, c.body)
+	}
+	for i, module := range compileBodies(t, workgroupsPreamble, bodies...) {
+		t.Run(cases[i].name, func(t *testing.T) {
+			wantSaid(t, betweenWorkgroups(t, module, cases[i].flags), cases[i].want)
 		})
 	}
 }
@@ -91,9 +131,9 @@ func TestHandOffsBetweenWorkgroups(t *testing.T) {
 	const lastWorkgroup = `
 		if (t == 0) {
 			data[gl_WorkGroupID.x] = 1;
-			memoryBarrier(RELEASE);
+			BEFORE
 			ticket = atomicAdd(flags[0], 1);
-			memoryBarrier(ACQUIRE);
+			AFTER
 		}
 		controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, gl_StorageSemanticsBuffer | gl_StorageSemanticsShared,
 			gl_SemanticsAcquireRelease);
@@ -114,49 +154,48 @@ func TestHandOffsBetweenWorkgroups(t *testing.T) {
 		while (atomicExchange(flags[0], 1u, ACQUIRE) != 0) {}
 		data[0] += 1;
 		atomicStore(flags[0], 0u, RELEASE);`
-	shaders := []struct{ name, body, flags string }{
-		{"last workgroup", lastWorkgroup, ""},
-		{"last of many", lastWorkgroup, "--input=count=500"},
-		{"last of a dispatch", lastWorkgroup, "--input=count=3 --dispatch=3"},
-		{"look-back", lookBack, ""},
-		{"spin lock", spinLock, ""},
-	}
-	const release, acquire = "gl_StorageSemanticsBuffer, gl_SemanticsRelease", "Buffer, gl_SemanticsAcquire\n"
-	for _, piece := range []struct{ name, old, new, want string }{
-		{"whole", "", "", ""},
-		{"no release", release, "gl_StorageSemanticsBuffer, gl_SemanticsRelease\n#undef RELEASE\n#define RELEASE RELAXED",
-			"nothing releases"},
-		{"no acquire", acquire, acquire + "#undef ACQUIRE\n#define ACQUIRE RELAXED\n", "acquire"},
-		{"another class", release, "gl_StorageSemanticsImage, gl_SemanticsRelease", "does not name UniformMemory"},
-		{"narrow scope", "RELEASE gl_ScopeDevice", "RELEASE gl_ScopeWorkgroup", "scope"},
-		{"not coherent", "coherent", "", "not Coherent"},
+	const release = "gl_StorageSemanticsBuffer, gl_SemanticsRelease"
+	const acquire = "gl_StorageSemanticsBuffer, gl_SemanticsAcquire"
+	// Without its own acquire, the last workgroup still has that of its barrier.
+	const noAcquire = "nothing acquires|the scope of a fence"
+	for _, piece := range []struct {
+		name, want string
+		edits      []string
+	}{
+		{"whole", "", nil},
+		{"no release", "nothing releases", []string{release, "0, 0", "memoryBarrier(RELEASE);", ""}},
+		{"no acquire", noAcquire, []string{acquire, "0, 0", "memoryBarrier(ACQUIRE);", ""}},
+		{"another class", "not name UniformMemory", []string{"Buffer, gl_SemanticsRel", "Image, gl_SemanticsRel"}},
+		{"narrow scope", "scope", []string{"RELEASE gl_ScopeDevice", "RELEASE gl_ScopeWorkgroup"}},
+		{"not coherent", "not Coherent", []string{"coherent", ""}},
 	} {
-		for _, shader := range shaders {
-			t.Run(shader.name+", "+piece.name, func(t *testing.T) {
-				t.Parallel()
-				source := strings.Replace(workgroupsPreamble, piece.old, piece.new, 1) + shader.body
-				for _, order := range []string{"ACQUIRE", "RELEASE"} {
-					if strings.Contains(source, "#undef "+order) { // A fence cannot be relaxed.
-						source = strings.Replace(source, "memoryBarrier("+order+");", "", 1)
-					}
-				}
-				wantSaid(t, betweenWorkgroups(t, source, shader.flags), piece.want)
-			})
-		}
+		t.Run(piece.name, func(t *testing.T) {
+			t.Parallel()
+			preamble := strings.NewReplacer(piece.edits...).Replace(workgroupsPreamble)
+			modules := compileBodies(t, preamble, lastWorkgroup, lookBack, spinLock)
+			for _, module := range modules {
+				wantSaid(t, betweenWorkgroups(t, module, ""), piece.want)
+			}
+			for _, flags := range []string{"--input=count=500", "--input=count=3 --dispatch=3"} {
+				wantSaid(t, betweenWorkgroups(t, modules[0], flags), piece.want)
+			}
+		})
 	}
 }
 
 func TestEndlessLoopInADispatch(t *testing.T) {
-	const source = workgroupsPreamble + "if (t == 0) { atomicAdd(flags[0], 1); while (atomicOr(flags[0], 0) < 20) {} }"
-	wantSaid(t, betweenWorkgroups(t, source, "--dispatch=19"), "warning not-analyzed")
-	wantSaid(t, betweenWorkgroups(t, source, "--dispatch=19"), "this loop can never end")
-	wantSaid(t, betweenWorkgroups(t, source, "--dispatch=20"), "")
+	const body = "if (t == 0) { atomicAdd(flags[0], 1); while (atomicOr(flags[0], 0) < 20) {} }"
+	module := compileBodies(t, workgroupsPreamble, body)[0]
+	wantSaid(t, betweenWorkgroups(t, module, "--dispatch=19"), "warning not-analyzed")
+	wantSaid(t, betweenWorkgroups(t, module, "--dispatch=19"), "this loop can never end")
+	wantSaid(t, betweenWorkgroups(t, module, "--dispatch=20"), "")
 }
 
 func TestRunThatIsCutOffShowsNoRace(t *testing.T) {
-	const source = workgroupsPreamble + "for (uint i = 0; i < 300; i++) data[gl_GlobalInvocationID.x + 4 * i] += 1;"
-	wantSaid(t, betweenWorkgroups(t, source, "--dispatch=2"), "error workgroup-race")
-	found := betweenWorkgroups(t, source, "--dispatch=2 --steps=40000")
+	const body = "for (uint i = 0; i < 300; i++) data[gl_GlobalInvocationID.x + 4 * i] += 1;"
+	module := compileBodies(t, workgroupsPreamble, body)[0]
+	wantSaid(t, betweenWorkgroups(t, module, "--dispatch=2"), "error workgroup-race")
+	found := betweenWorkgroups(t, module, "--dispatch=2 --steps=40000")
 	wantSaid(t, found, "races between workgroups may have been missed: the run did not end")
 	if slices.ContainsFunc(found, func(f validate.Finding) bool { return f.Rule == "workgroup-race" }) {
 		t.Error(summary(found))

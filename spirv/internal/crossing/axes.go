@@ -12,8 +12,6 @@ import (
 // axisSet has a bit for each of x, y and z.
 type axisSet uint8
 
-const alongX axisSet = 1
-
 // carried says which ids each component of a vector holds, or of the vector behind a pointer.
 type carried [4]axisSet
 

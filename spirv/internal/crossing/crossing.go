@@ -3,11 +3,13 @@
 // It runs a few workgroups side by side (layouts.go), with inputs that let them
 // all reach their accesses (aim.go), and watches for conflicts that no hand-off
 // orders (detector.go). Made-up inputs make nearly any two accesses meet, so it
-// then tries to make each conflict go away (search.go), and grades those that
+// then tries to make each conflict go away (challenge.go), and grades those that
 // stay (grade.go). It proves nothing.
 package crossing
 
 import (
+	"cmp"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/handoff"
@@ -69,37 +71,38 @@ type Result struct {
 const (
 	// defaultSteps is what --steps stands at. A run here gets a share of it.
 	defaultSteps = 50_000_000
-	// maxEntries is how many entry points are searched.
-	maxEntries = 16
+	// A module's search takes up no further entry point after so many, or after so many runs' worth of steps.
+	maxEntries, runsPerModule = 16, 2
 )
 
 // Find examines each compute, task and mesh entry point of a module that is sound and has no recursion.
 func Find(in uniform.Input, pl *pipeline.Pipeline) *Result {
-	result, searched := new(Result), 0
+	result, searched, steps := new(Result), 0, int64(0)
 	for _, entry := range uniform.WorkgroupEntries(in.Program) {
 		if entry.Stage == grammar.ExecutionModelKernel || entry.Stage == grammar.ExecutionModelTessellationControl {
 			continue
 		}
-		if searched == maxEntries {
-			result.addGap(Gap{Obstacle: interp.Obstacle{At: entry.At, Reason: "the module has too many entry points"}})
+		if searched == maxEntries || steps/runsPerModule > cmp.Or(pl.Options.Steps, defaultSteps) {
+			const reason = "the search ran out before this entry point and those after it"
+			result.addGap(Gap{Obstacle: interp.Obstacle{At: entry.At, Reason: reason}})
 			break
 		}
 		searched++
 		shader := slice.Shader{Program: in.Program, Graph: in.Graph, Memory: in.Memory(), Pipeline: pl, Entry: entry}
-		result.examine(in, shader)
+		steps += result.examine(in, shader)
 	}
 	return result
 }
 
-// examine searches one entry point, at the first size of workgroup that can be run.
-func (r *Result) examine(in uniform.Input, shader slice.Shader) {
+// examine searches one entry point, at the first size of workgroup that can be run, and returns the steps it took.
+func (r *Result) examine(in uniform.Input, shader slice.Shader) (steps int64) {
 	sv := surveyOf(in, shader)
 	if !sv.mayConflict(shader.Pipeline.Options.Dispatch) {
-		return
+		return 0
 	}
 	subgroupSizes := shader.Pipeline.SubgroupSizes(32)
 	if len(subgroupSizes) == 0 {
-		return // The search within a workgroup says so.
+		return 0 // The search within a workgroup says so.
 	}
 	shader.Slice = sv.slice(nil)
 	sized, guessed := trial.Sized(shader)
@@ -108,7 +111,8 @@ func (r *Result) examine(in uniform.Input, shader slice.Shader) {
 		shader.Pipeline, _ = pl.Obeying(subgroupSizes[0])
 		s = newSearch(sv, shader, subgroupSizes[0], guessed)
 		s.explore()
-		if s.ended {
+		steps += runsPerSearch*s.budget.PerRun - s.budget.Left
+		if s.ended || s.budget.Left <= 0 {
 			break
 		}
 	}
@@ -118,6 +122,7 @@ func (r *Result) examine(in uniform.Input, shader slice.Shader) {
 	for _, gap := range s.gaps {
 		r.addGap(gap)
 	}
+	return steps
 }
 
 // addRace keeps the gravest for each pair of instructions.

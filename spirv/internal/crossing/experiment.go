@@ -77,6 +77,17 @@ func (e *experiment) withRoom(variant int) interp.Config {
 	return config
 }
 
+// withoutUnread returns an experiment's configuration, less the inputs that it did not read. A larger
+// slice may take one of those for the length of a loop, and a roomy value would not let that end.
+func (e *experiment) withoutUnread() interp.Config {
+	config := e.config
+	config.Inputs = map[string]int64{}
+	for _, in := range e.inputs {
+		config.Inputs[in.Name] = in.Value
+	}
+	return config
+}
+
 // isCounter reports whether an input was left to start at zero, as one in a buffer that is written is.
 func (e *experiment) isCounter(in interp.Input) bool {
 	_, named := e.config.Inputs[in.Name]

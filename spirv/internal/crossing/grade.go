@@ -65,6 +65,8 @@ func (s *search) grade(st *study, c *sighting) (grade Grade, doubt string) {
 		return Likely, "both write the same value"
 	case c.values == alike:
 		return Possible, "both write the same value"
+	case c.values == unknownValues && overlaps && !s.dispatchGiven() && (c.where|c.what)&interp.FromGroup == 0:
+		return Possible, "they may write the same value"
 	case c.bothWrite() && overlaps && chosen&interp.FromBuffer != 0 && c.why&interp.Guarded != 0:
 		return Possible, "what the buffers hold may let only one of them write"
 	case chosen != 0:
@@ -123,7 +125,7 @@ func (s *search) lookAtValues() {
 				continue
 			}
 			if again[c.in] == nil {
-				again[c.in] = s.conduct(series, st.layout, c.in.config)
+				again[c.in] = s.conduct(series, st.layout, c.in.withoutUnread())
 			}
 			c.conflict = cmp.Or(again[c.in].find(c.pair()), c).conflict
 		}
