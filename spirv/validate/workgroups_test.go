@@ -81,7 +81,10 @@ func TestSeverityBetweenWorkgroups(t *testing.T) {
 	const (
 		x = "uint x = gl_GlobalInvocationID.x;"
 		// id passes all three ids on, as compilers of HLSL do.
-		id = "uvec3 id = gl_GlobalInvocationID;"
+		id        = "uvec3 id = gl_GlobalInvocationID;"
+		publishes = "if (x == 0) { data[0] = 1; atomicStore(flags[0], 1u, RELEASE); }"
+		polls     = "atomicLoad(flags[0], ACQUIRE)"
+		reads     = "other[0] = data[0]; }"
 	)
 	cases := []struct{ name, body, flags, want string }{
 		{"own elements", x + "data[x] += 1;", "", ""},
@@ -114,6 +117,8 @@ func TestSeverityBetweenWorkgroups(t *testing.T) {
 		{"folded ids", id + "data[id.y * 4 + id.x] = id.x;", "", ""},
 		{"folded too tightly", id + "data[id.y * 400 + id.x] = id.x;", "--dispatch=101,50", "error workgroup-race"},
 		{"folded tightly", id + "data[id.y * 400 + id.x] = id.x;", "--dispatch=100,50", ""},
+		{"a flag that is not waited for", x + publishes + "else if (x == 4) { " + polls + "; " + reads, "", "warning"},
+		{"a flag that is tested", x + publishes + "else if (x == 4 && " + polls + " != 0) { " + reads, "", ""},
 		{"places by ticket", x + "data[atomicAdd(flags[0], 1)] = x;", "", ""},
 	}
 	var bodies []string

@@ -101,6 +101,9 @@ func (s *search) conduct(series *trial.Series, l layout, config interp.Config) *
 	e := &experiment{config: config, made: map[spirv.Index]uint64{}}
 	series.Wanted = func() bool { return true }
 	series.Watch = func(run *interp.Run) (interp.Observer, func(*trial.Trial)) {
+		if s.atomics { // Their order can hide a race even if no result decides anything.
+			run.Used |= interp.FromSchedule
+		}
 		d := newDetector(run, s.atomics)
 		return d, func(t *trial.Trial) { s.record(e, l, d, t, s.replay(series, l, run, t)) }
 	}
