@@ -15,11 +15,13 @@ const misuseShader = `#version 450
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_KHR_memory_scope_semantics : require
+#extension GL_EXT_shared_memory_block : require
 #extension GL_EXT_null_initializer : require
 layout(local_size_x = 64) in;
 layout(binding = 0) buffer Data { uint data[]; };
 layout(binding = 1) buffer Reals { float reals[]; };
 layout(push_constant) uniform Params { uint n; };
+layout(binding = 2) uniform sampler2D picture;
 #define Tile coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator>
 %s
 void main() {
@@ -34,7 +36,7 @@ type misuseCase struct {
 	want string
 }
 
-var misuseCases = []misuseCase{
+var unwrittenReads = []misuseCase{
 	{
 		"half a tile", "shared uint s[64];", "if (t < {32|64}) s[t] = t; barrier(); data[t] = s[63 - t];",
 		"error uninitialized-read: s[63] is read;invocation (0, 0, 0) reads;is stored here",
@@ -97,6 +99,30 @@ var misuseCases = []misuseCase{
 		"uninitialized-read: s[127];is stored",
 	},
 	{
+		"halo of a filter", "shared float s[66];", `s[t] = textureLod(picture, vec2(t), 0).x;
+		if (t < {1|2}) s[64 + t] = 0; barrier(); reals[t] = s[t] + s[t + 2]; if (s[t] > 0) data[t] = 1;`,
+		"uninitialized-read: s[65]",
+	},
+	{
+		"private array filled by a call", "uint a[4]; void fill(uint k) { for (uint i = 0; i < k; i++) a[i] = i; }",
+		"fill({3|4}); data[t] = a[t % 4];", "error uninitialized-read: a[3]",
+	},
+	{
+		"array in a struct", "struct P { uint x; uint a[2]; };",
+		"P p; p.x = 1; p.a[t % 2] = t; data[t] = p.x + p.a[{1|t % 2}];", "error uninitialized-read: p.a[1]",
+	},
+	{
+		"sum that is never cleared", "", `float a[4]; {|for (uint i = 0; i < 4; i++) a[i] = 0;}
+		for (uint k = 0; k < n; k++) a[k % 4] += reals[k]; data[t] = uint(a[t % 4]);`, "warning uninitialized-read: a[",
+	},
+}
+
+var overruns = []misuseCase{
+	{
+		"overlaid blocks", "shared A { uvec2 wide[32]; }; shared B { uint narrow[{63|64}]; };",
+		"narrow[t] = t; barrier(); data[t] = wide[t / 2].x;", "error out-of-bounds: write to narrow[63]",
+	},
+	{
 		"write past the end", "shared uint s[{63|64}];", "s[t] = t; barrier(); data[t] = s[t / 2];",
 		"error out-of-bounds: write to s[63];the index is 63, and the length 63;invocation (63, 0, 0)",
 	},
@@ -149,8 +175,12 @@ func compileMisuse(t *testing.T, glsl string) []byte {
 	return judge.Compile(t, "comp", glsl, "--target-env", "vulkan1.3")
 }
 
-func TestMisuses(t *testing.T) {
-	for _, c := range misuseCases {
+func TestUnwrittenReads(t *testing.T) { testMisuses(t, unwrittenReads) }
+
+func TestOverruns(t *testing.T) { testMisuses(t, overruns) }
+
+func testMisuses(t *testing.T, cases []misuseCase) {
+	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			bad := compileMisuse(t, c.form(0))
@@ -161,8 +191,13 @@ func TestMisuses(t *testing.T) {
 				}
 			}
 			wantReplay(t, bad, found)
-			if found := raceFindings(t, compileMisuse(t, c.form(1))); slices.ContainsFunc(found, isMisuse) {
-				t.Errorf("good: %s", summary(found))
+			if found := raceFindings(t, judge.Optimize(t, bad)); !slices.ContainsFunc(found, isMisuse) {
+				t.Errorf("bad, optimised: %s", summary(found))
+			}
+			for build, good := range plainAndOptimised(t, compileMisuse(t, c.form(1))) {
+				if found := raceFindings(t, good); slices.ContainsFunc(found, isMisuse) {
+					t.Errorf("good, %s: %s", build, summary(found))
+				}
 			}
 		})
 	}

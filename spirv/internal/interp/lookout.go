@@ -22,6 +22,8 @@ type Misuse struct {
 	Use Use
 	// Where is the taint of the address. Decided is [Run.Used] as of the use, or else of the access.
 	Where, Decided Taint
+	// Lucky is set if a zero that happened to be in a buffer has masked the value.
+	Lucky bool
 	// Unsettled is set if the run ended too soon to tell whether the read only races with a write.
 	Unsettled bool
 }
@@ -34,6 +36,8 @@ type Overrun struct {
 	// Matrix is set if it is the footprint of a cooperative matrix that reaches so far.
 	Matrix bool
 
+	// block is the variable that the indexes are into, which may be overlaid with the misuse's.
+	block   spirv.Inst
 	indexes []int
 }
 
@@ -95,10 +99,13 @@ type Lookout struct {
 	blanks    arena.Arena[blank]
 	// phase counts the barriers that the workgroup has passed.
 	phase int32
+	// lastWritten holds, by object, one more than the phase of the latest write.
+	lastWritten []int32
 	// reached and sighted hold, by address, the lanes that have made an access, and whether any was a misuse.
 	reached [][]bool
 	sighted []bool
-	// derailed is set once a made-up value has steered the run, after which nothing new counts.
+	// derailed is set once a made-up value has steered the run, after which nothing new counts. The run
+	// goes on, with zeros for what is unwritten, to see whether the reads so far only race with writes.
 	derailed bool
 	// footprint is about the access of a cooperative matrix that is being run.
 	footprint footprint
@@ -112,7 +119,10 @@ func newLookout(r *Run) *Lookout {
 			}
 		}
 	}
-	return &Lookout{run: r, reached: make([][]bool, len(r.code)), sighted: make([]bool, len(r.code))}
+	return &Lookout{
+		run: r, lastWritten: make([]int32, len(r.objects)),
+		reached: make([][]bool, len(r.code)), sighted: make([]bool, len(r.code)),
+	}
 }
 
 // Met starts a new phase.
@@ -126,7 +136,7 @@ func (l *Lookout) reach(pc address, inv *invocation) {
 	l.reached[pc][inv.index] = true
 }
 
-// Reached returns the lanes that have made each access to a watched variable.
+// Reached returns the lanes that have made each access to a watched variable, or come to a possible [Use].
 func (l *Lookout) Reached() map[spirv.Index][]bool {
 	all := map[spirv.Index][]bool{}
 	for pc, lanes := range l.reached {
@@ -166,6 +176,7 @@ func (l *Lookout) access(inv *invocation, site *Site, o *object, a Address, c *c
 	case l.footprint.active && a.offset() >= o.shape.Bytes && !o.overlaid:
 		l.footprintOverruns(inv, site, o, a)
 	case site.Write:
+		l.lastWritten[o.number] = l.phase + 1
 		l.written(inv, site, c)
 	case c.shadow[shadowWritten] == 0 && !o.zeroed() && l.run.lossOf(o).count == 0:
 		l.readBlank(inv, site, o, a, c)
@@ -195,6 +206,9 @@ func (l *Lookout) written(inv *invocation, site *Site, c *cell) {
 
 func (l *Lookout) readBlank(inv *invocation, site *Site, o *object, a Address, c *cell) {
 	c.value, c.stamp = unknown(o.variable.Index()), 1
+	if l.derailed {
+		c.value = slot{}
+	}
 	if !l.wants(site.pc) {
 		return
 	}
@@ -246,6 +260,8 @@ func (l *Lookout) Misuses() (all []Misuse) {
 			places[key], all = len(all), append(all, l.describe(s))
 		case all[place].Use.Kind == Unused && s.Use.Kind != Unused:
 			all[place] = l.describe(s)
+		default:
+			all[place].Lucky = all[place].Lucky || s.Lucky
 		}
 	}
 	return all
@@ -256,7 +272,7 @@ func (l *Lookout) describe(s *sighting) Misuse {
 	variable := r.p.Inst(m.Variable)
 	switch {
 	case m.Overrun != nil:
-		m.Name, m.Element = memory.Name(r.p, variable, m.Overrun.indexes)
+		m.Name, m.Element = memory.Name(r.p, m.Overrun.block, m.Overrun.indexes)
 		for _, index := range m.Overrun.indexes {
 			if index < 0 { // To Name, that is any index.
 				m.Element = strings.Replace(m.Element, "...", strconv.Itoa(index), 1)
@@ -264,7 +280,9 @@ func (l *Lookout) describe(s *sighting) Misuse {
 		}
 	case s.blank != 0:
 		m.Name, m.Element = r.Name(Address(s.place))
-		m.Unsettled = s.phase == l.phase && !r.Finished
+		// A variable that was filled before the last barrier, and left alone since, is taken to be done with.
+		written := l.lastWritten[r.object(Address(s.place)).number]
+		m.Unsettled = s.phase == l.phase && !r.Finished && (written == 0 || written > l.phase)
 	default:
 		shape := r.pipeline.Constants.Types.Pointee(variable)
 		m.Name, m.Element = memory.Name(r.p, variable, indexesOfScalar(shape, int64(s.place)))

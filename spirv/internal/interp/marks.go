@@ -60,11 +60,14 @@ func (s slot) isCertain() bool { return s.taint&Unknown == 0 && !s.marked() }
 type masking func(l *Lookout, marked, other slot) spirv.Index
 
 func maskingBy(absorbing, significant uint64) masking {
-	return func(_ *Lookout, marked, other slot) spirv.Index {
-		if other.bits&significant == absorbing {
-			return 0
+	return func(l *Lookout, marked, other slot) spirv.Index {
+		if other.bits&significant != absorbing {
+			return marked.origin
 		}
-		return marked.origin
+		if other.taint&FromBuffer != 0 {
+			l.sightingOf(marked).Lucky = true
+		}
+		return 0
 	}
 }
 

@@ -12,7 +12,7 @@ func (c *compiler) strayMarker(base spirv.Inst, steps []memory.Step) func(*Run, 
 	if c.watch == nil || memory.SpaceOf(base).PerInvocation() {
 		return nil
 	}
-	src, from := c.register(base), c.pointee(base)
+	src, from, root := c.register(base), c.pointee(base), c.p.Def(c.table.Variable(base))
 	registers, widths := make([]register, len(steps)), make([]uint8, len(steps))
 	for i, s := range steps {
 		if s.Kind == memory.Sibling {
@@ -26,7 +26,12 @@ func (c *compiler) strayMarker(base spirv.Inst, steps []memory.Step) func(*Run, 
 		if o == nil || !o.watched || p.marked() || l.derailed || len(l.sightings) >= maxSightings {
 			return
 		}
-		overrun, offset := &Overrun{indexes: indexesOfPart(o.shape, start.offset(), from)}, start.offset()
+		overrun, offset := &Overrun{block: o.variable}, start.offset()
+		if root.Exists() {
+			overrun.block = root
+		}
+		whole := r.pipeline.Constants.Types.Pointee(overrun.block)
+		overrun.indexes = indexesOfPart(whole, offset, from)
 		for i, s := range steps {
 			index := fold.SignExtend(inv.regs[registers[i]].bits, widths[i])
 			overrun.indexes = append(overrun.indexes, int(index))
@@ -39,7 +44,7 @@ func (c *compiler) strayMarker(base spirv.Inst, steps []memory.Step) func(*Run, 
 				overrun.Index, overrun.Length = index, s.Into.Length
 			}
 		}
-		overrun.Inside = offset >= 0 && offset < o.shape.Bytes
+		overrun.Inside = offset >= 0 && offset < whole.Bytes
 		misuse := Misuse{Variable: o.variable.Index(), Lane: inv.index, Overrun: overrun, Where: p.taint}
 		if overrun.Length != 0 {
 			p.origin = l.add(inv.pc-1, sighting{Misuse: misuse, pending: true})
@@ -72,7 +77,8 @@ func (l *Lookout) footprintOverruns(inv *invocation, site *Site, o *object, a Ad
 	}
 	l.footprint.overran = true
 	index := a.offset() / o.shape.Stride
-	overrun := &Overrun{Index: index, Length: o.shape.Length, Matrix: true, indexes: []int{int(index)}}
+	overrun := &Overrun{Index: index, Length: o.shape.Length, Matrix: true}
+	overrun.block, overrun.indexes = o.variable, []int{int(index)}
 	misuse := Misuse{At: site.At, Variable: o.variable.Index(), Lane: inv.index, Write: site.Write, Overrun: overrun}
 	l.add(site.pc, sighting{Misuse: misuse})
 }

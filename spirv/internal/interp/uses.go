@@ -66,6 +66,7 @@ func (c *compiler) checkUses(in spirv.Inst) {
 
 func (c *compiler) checkUse(in spirv.Inst, kind UseKind, first register, n int64) {
 	c.closure(in, n, func(r *Run, inv *invocation) {
+		r.Lookout.reach(inv.pc-1, inv)
 		for k := range register(n) {
 			if value := inv.regs[first+k]; value.marked() && !r.Lookout.isOverrunning(value) {
 				r.Lookout.use(inv, kind, in.Index(), value)
@@ -78,6 +79,7 @@ func (c *compiler) checkUse(in spirv.Inst, kind UseKind, first register, n int64
 // would. At any other the run goes on with a made-up value, to see whether the read only races with a write.
 func (c *compiler) checkBranch(branch op) {
 	c.closure(c.p.Inst(branch.at), 1, func(r *Run, inv *invocation) {
+		r.Lookout.reach(inv.pc-1, inv)
 		switch condition := &inv.regs[branch.a]; {
 		case !condition.marked():
 		case branch.closure != nil:

@@ -4,6 +4,7 @@ import (
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/view"
 )
 
@@ -29,6 +30,10 @@ func (c *compiler) watchObject(o *object, variable spirv.Inst) {
 
 // watchedInstruction compiles one between the checks that a watch needs.
 func (c *compiler) watchedInstruction(in spirv.Inst) {
+	steers := in.Op() == grammar.OpFunctionCall || in.Op().Class() == grammar.ClassBarrier
+	if c.slice.Need(in.Index()) == slice.Reach && !steers { // Its operands are not computed.
+		return
+	}
 	if c.watch.Follows {
 		c.checkUses(in)
 	}
@@ -78,6 +83,9 @@ func (c *compiler) checkLocalRead(in spirv.Inst, dst register, n int64, pointer 
 			first, isLocal := variables[variable]
 			place := int64(p.bits) + int64(k-first)
 			value.origin = in.Index() // A copy of it is no longer the variable's own.
+			if l.derailed {
+				*value = slot{}
+			}
 			if !isLocal || !l.wants(pc) || place < 0 || place >= r.slotsOf(variable) {
 				continue
 			}

@@ -87,28 +87,45 @@ func (s *search) judge(o *outcome, m interp.Misuse) (Certainty, string) {
 	return Certain, ""
 }
 
-// evidence counts the plausible inputs that show a misuse, and finds any under which its invocation does no harm there.
+// evidence counts the plausible inputs that show a misuse, and finds any that avoid it.
 func (s *search) evidence(m interp.Misuse) (showing int, avoiding *outcome) {
 	shown := map[int]bool{}
 	for _, o := range s.outcomes {
-		i := slices.IndexFunc(o.misuses, func(other interp.Misuse) bool { return isSame(m, other) })
-		reached := o.reached[m.At] != nil && o.reached[m.At][m.Lane]
-		// An index that is worked out from made-up numbers is as made up as they are, so it gets no benefit of doubt.
-		reached = reached || m.Where&data != 0 && o.plausible && o.finished && o.slice.Need(m.At) != slice.None
 		switch {
-		case i >= 0 && isHarmful(o.misuses[i]):
+		case o.shows(m):
 			if o.plausible {
 				shown[o.number] = true
 			}
-		case !reached || !o.watch.Variables[m.Variable] || avoiding != nil:
-		case i < 0 && (o.finished || m.Overrun == nil), i >= 0 && o.watch.Follows && o.finished:
+		case avoiding == nil && o.watch.Variables[m.Variable] && o.avoids(m):
 			avoiding = o
 		}
 	}
 	return len(shown), avoiding
 }
 
-func isSame(a, b interp.Misuse) bool { return a.At == b.At && kindOf(a) == kindOf(b) }
+// shows reports whether a run did the same harm. A value that is made of several reads is put down to only one.
+func (o *outcome) shows(m interp.Misuse) bool {
+	return slices.ContainsFunc(o.misuses, func(other interp.Misuse) bool {
+		samePlace := other.At == m.At || !m.Write && other.Use.At == m.Use.At
+		return kindOf(other) == kindOf(m) && samePlace && isHarmful(other)
+	})
+}
+
+// avoids reports whether a run that does not show a misuse had its invocations get there all the same.
+func (o *outcome) avoids(m interp.Misuse) bool {
+	reached := func(at spirv.Index, lane int) bool { return o.reached[at] != nil && o.reached[at][lane] }
+	i := slices.IndexFunc(o.misuses, func(other interp.Misuse) bool {
+		return other.At == m.At && kindOf(other) == kindOf(m)
+	})
+	switch {
+	case i >= 0:
+		return o.watch.Follows && o.finished && !o.misuses[i].Lucky && reached(m.Use.At, m.Use.Lane)
+	case m.Where&data != 0 && o.plausible && o.finished:
+		// An index that is worked out from made-up numbers is as made up as they are.
+		return o.slice.Need(m.At) != slice.None
+	}
+	return reached(m.At, m.Lane) && (o.finished || m.Overrun == nil)
+}
 
 // guessesBehind returns what a misuse may depend on that the user has not given.
 func (s *search) guessesBehind(o *outcome, m interp.Misuse) interp.Taint {

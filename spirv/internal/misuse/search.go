@@ -6,6 +6,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
@@ -18,7 +19,7 @@ const defaultSteps = 50_000_000
 // The shares of those steps after which each stage starts no more runs, and that one of its runs may take.
 const (
 	scoutingShare, scoutShare     = 80, 25
-	followingShare, followerShare = 8, 6
+	followingShare, followerShare = 16, 2
 	// laterShare is for a scout after the first has ended. Large inputs mostly add trips that show nothing new.
 	laterShare = 100
 	// hintsShare is for the runs that only try for branches not yet taken.
@@ -215,9 +216,18 @@ func (s *search) follow() {
 		return
 	}
 	// Inputs that the scout had no need to tell apart may still decide whether a value matters.
-	for _, a := range append(attempts, st.usual()...) {
-		if !s.clears(a) {
-			st.try(a)
+	attempts = slices.DeleteFunc(append(attempts, st.usual()...), s.clears)
+	isLarge := func(a attempt) int { return int(fold.Truth(a.Uniforms > trial.Small)) }
+	slices.SortStableFunc(attempts, func(a, b attempt) int { return isLarge(a) - isLarge(b) })
+	perRun, extended := st.Budget.PerRun, false
+	for _, a := range attempts {
+		st.try(a)
+		if st.Longest > 0 {
+			st.Budget.PerRun = min(perRun, max(s.steps/followingShare, 2*st.Longest))
+		}
+		// Once there is something to report, its severity is worth two more runs.
+		if !extended && slices.ContainsFunc(s.outcomes[len(s.outcomes)-1].misuses, isHarmful) {
+			st.Budget.Left, extended = max(st.Budget.Left, 0)+st.Budget.PerRun, true
 		}
 	}
 }
