@@ -3,6 +3,7 @@ package validate_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -149,6 +150,7 @@ func TestGeneratedRaces(t *testing.T) {
 		for build, module := range plainAndOptimised(t, judge.Compile(t, "comp", text, "-g")) {
 			for p, truth := range truths {
 				found := raceFindings(t, module, fmt.Sprintf("--spec=0=%d", p))
+				found = slices.DeleteFunc(found, isMisuse) // The programs read what they like.
 				got := map[[2]int]string{}
 				for _, f := range found {
 					if isRace(f) {

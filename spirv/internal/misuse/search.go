@@ -2,6 +2,7 @@ package misuse
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -21,7 +22,7 @@ const (
 	scoutingShare, scoutShare     = 80, 25
 	followingShare, followerShare = 16, 2
 	// laterShare is for a scout after the first has ended. Large inputs mostly add trips that show nothing new.
-	laterShare = 100
+	laterShare = 160
 	// hintsShare is for the runs that only try for branches not yet taken.
 	hintsShare = 250
 )
@@ -173,15 +174,26 @@ func (s *search) scout(watch *interp.Watch, part *slice.Slice) {
 	if len(usual) == 0 {
 		return
 	}
+	steps, tooLarge := s.steps, int64(math.MaxInt64)
+	if watch.FewLanes {
+		steps /= 4
+	}
 	for _, a := range usual {
+		if a.Uniforms >= tooLarge {
+			continue
+		}
+		left := st.Budget.Left
 		st.try(a)
+		if left-st.Budget.Left >= st.Budget.PerRun {
+			tooLarge = a.Uniforms
+		}
 		if st.Longest > 0 {
-			st.Budget.PerRun = min(perRun, max(s.steps/laterShare, 2*st.Longest))
+			st.Budget.PerRun = min(perRun, max(steps/laterShare, st.Longest*3/2))
 		}
 	}
-	floor := st.Budget.Left - s.steps/hintsShare
+	floor := st.Budget.Left - steps/hintsShare
 	st.Wanted = func() bool { return st.Budget.Left > max(floor, 0) }
-	st.Budget.PerRun = min(perRun, max(s.steps/hintsShare, 2*st.Longest))
+	st.Budget.PerRun = min(perRun, max(steps/hintsShare, st.Longest*3/2))
 	st.FollowHints(func(interp.Config) []interp.Config { return nil })
 
 	st.Wanted, st.Budget.PerRun = func() bool { return true }, perRun
