@@ -14,7 +14,7 @@ var handOffCures = map[handoff.Lack]string{
 	handoff.MissingClass: "name that memory in the semantics of the release and of the acquire",
 	handoff.NoRelease:    "give the atomic write release semantics, or put a fence ahead of it",
 	handoff.NoAcquire:    "give the atomic read acquire semantics, or put a fence behind it",
-	handoff.Relaxed:      "release that memory ahead of the atomic write, and acquire it behind the atomic read",
+	handoff.Relaxed:      "put a fence right ahead of the atomic write and right behind the read; barriers must name that memory too",
 }
 
 // addHandOff tells the finding of a race which piece is missing from the atomics that seem meant to order it.
@@ -25,6 +25,9 @@ func (c *checker) addHandOff(f *Finding, fault handoff.Fault, class spirv.Semant
 	f.Help = handOffCures[fault.Lack]
 	lack := fault.Describe(class, c.facts.Program().VulkanModel())
 	if fault.Link == (handoff.Link{}) {
+		if fault.Lack != handoff.AtomicScope {
+			f.Help = "a split barrier must release that memory where it arrives, and acquire it where it waits"
+		}
 		f.Notes = append(f.Notes, Note{f.Notes[len(f.Notes)-1].Location, lack})
 		return
 	}

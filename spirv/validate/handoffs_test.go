@@ -29,7 +29,7 @@ func TestHandOffsWithinAWorkgroup(t *testing.T) {
 		messagePassing("acquire", publish, "«"+relaxedAwait+"¦"+await+"»", certain+".*nothing acquires"),
 		messagePassing("class", "PUBLISH(Workgroup, «Buffer¦Shared», RELEASE);", await, certain+".*does not name"),
 		messagePassing("fences", "«¦memoryBarrierShared();»"+relaxedPublish, relaxedAwait+"«¦memoryBarrierShared();»",
-			certain+".*neither released"),
+			certain+".*more than one release"),
 		messagePassing("fence on the wrong side", "«¦memoryBarrierShared();»"+relaxedPublish+"«memoryBarrierShared();¦»", await,
 			certain+".*nothing releases"),
 		messagePassing("scope of a fence", "«subgroupMemoryBarrierShared¦memoryBarrierShared»();"+relaxedPublish, await,
@@ -40,12 +40,27 @@ func TestHandOffsWithinAWorkgroup(t *testing.T) {
 		{name: "release sequence", unproven: true, want: "data-race: read after write on a", source: handOffMacros + `
 			--- if (t == 0) flag = 0; barrier();
 			if (t == 63) { a[0] = 5; ` + publish + ` }
-			if (t == 40) { ` + relaxedAwait + ` «atomicStore(flag, 2u, gl_ScopeWorkgroup, 0, 0)¦atomicAdd(flag, 1u)»; }
-			if (t == 0) { while (atomicOr(flag, 0u) != 2u) {} memoryBarrierShared(); sink[0] = a[0]; }`},
+			if (t == 0) { ` + relaxedAwait + ` «atomicStore(flag, 2u, gl_ScopeWorkgroup, 0, 0)¦atomicAdd(flag, 1u)»; }
+			if (t == 40) { while (atomicOr(flag, 0u) != 2u) {} memoryBarrierShared(); sink[0] = a[0]; }`},
 		{name: "lock", unproven: true, want: "data-race.* on a.*nothing releases", source: `layout(local_size_x = 512) in;
 			--- if (t == 0) { flag = 0; a[0] = 0; } barrier();
 			while (atomicCompSwap(flag, 0u, 1u) != 0u) {}
 			memoryBarrierShared(); a[0] += t; «¦memoryBarrierShared();» atomicExchange(flag, 0u);`},
+		{name: "lock by a load and a store", unproven: true, want: "data-race.* on a", source: handOffMacros + `
+			--- if (t == 0) { flag = 0; a[0] = 0; } barrier();
+			«while (atomicOr(flag, 0u) != 0u) {} atomicExchange(flag, 1u);¦while (atomicExchange(flag, 1u) != 0u) {}»
+			memoryBarrierShared(); a[0] += t; memoryBarrierShared(); atomicExchange(flag, 0u);`},
+		{name: "lock around a subgroup operation", unproven: true, want: "data-race.* on a", source: `
+			if (t == 0) { flag = 0; a[0] = 0; } barrier();
+			for (bool done = false; !done;) {
+				if (atomicCompSwap(flag, 0u, 1u) != 0u) continue;
+				memoryBarrierShared(); if (subgroupElect()) a[0] += t; «¦memoryBarrierShared();»
+				atomicExchange(flag, 0u); done = true;
+			}`},
+		{name: "a flag that is read and ignored", unproven: true, want: "data-race.* on a", source: handOffMacros + `
+			--- if (t == 0) flag = 0; barrier();
+			if (t == 0) { a[0] = 5; ` + publish + ` }
+			if (t == 63 && atomicLoad(flag, gl_ScopeWorkgroup, gl_StorageSemanticsShared, ACQUIRE) «>=¦>» 0u) sink[0] = a[0];`},
 		{name: "chain through subgroups", unproven: true, want: weak + ".*read after write on a", source: `
 			#extension GL_KHR_shader_subgroup_arithmetic : require
 			--- if (t == 0) flag = 0; barrier();

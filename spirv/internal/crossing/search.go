@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
@@ -168,7 +167,7 @@ func (s *search) giveUp(at spirv.Index, reason string) {
 func (s *search) noteObstacles(l layout, t *trial.Trial, used settings.Options) {
 	for _, o := range t.Obstacles {
 		gap := Gap{Obstacle: o, Used: used}
-		endless := l.whole && t.Config.ZeroCounters && strings.HasPrefix(o.Reason, "this loop can never end")
+		endless := l.whole && t.Config.ZeroCounters && o.Endless
 		if endless {
 			gap.Grade = Likely
 		}

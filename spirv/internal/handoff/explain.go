@@ -86,13 +86,13 @@ func (f Fault) Describe(class spirv.Semantics, vulkanModel bool) string {
 	case f.Lack == NarrowScope:
 		return "the scope of a fence, a barrier or an atomic on the way does not take in both invocations"
 	case f.Lack == MissingClass:
-		return fmt.Sprintf("a release or an acquire on the way does not name %v", class)
+		return fmt.Sprintf("a barrier, a fence or an atomic on the way does not name %v", class)
 	case f.Lack == NoRelease:
 		return fmt.Sprintf("nothing releases %v after the first access", class)
 	case f.Lack == NoAcquire:
 		return fmt.Sprintf("nothing acquires %v before the second access", class)
 	case f.Lack == Relaxed:
-		return fmt.Sprintf("%v is neither released after the first access nor acquired before the second", class)
+		return fmt.Sprintf("more than one release or acquire of %v is missing on the way, or a store breaks the chain", class)
 	}
 	return "nothing hands it from the one to the other"
 }

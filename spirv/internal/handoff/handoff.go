@@ -204,5 +204,9 @@ func (l *Log) Ordered(a, b Point, class spirv.Semantics) bool {
 		}
 		l.searches[from] = s
 	}
-	return s.reaches(b)
+	ordered := s.reaches(b)
+	if ordered && l.run.HandsOff { // In another order of the atomics they may not be.
+		l.run.Used |= interp.FromSchedule
+	}
+	return ordered
 }

@@ -73,6 +73,10 @@ func (c *compiler) atomic(in spirv.Inst) bool {
 		if dst != 0 && r.changes == changes {
 			r.polled(inv, p)
 		}
+		// A lock that does not lock only shows if another gets a turn inside it.
+		if r.config.Backwards && r.config.ZeroCounters && inv.state == running {
+			inv.state = yielding
+		}
 	})
 	return true
 }

@@ -83,6 +83,8 @@ type Shader struct {
 	// HandsOff is set if it has atomics or split barriers, by which invocations may order their accesses too.
 	// Orders is set if it also has an atomic with an order, or a split barrier.
 	HandsOff, Orders bool
+	// Splits is set if it has a split barrier.
+	Splits bool
 	// Cost is the work of compiling it, in steps.
 	Cost int64
 

@@ -68,6 +68,7 @@ type Config struct {
 	Inputs   map[string]int64
 	Fill     Fill
 	// Backwards lets the last invocation go first, so that another wins each atomic.
+	// With ZeroCounters, each atomic also ends a turn.
 	Backwards bool
 	// Contents, if set, gives the buffer at a binding of set 0, or for -1 the
 	// push constants, in place of all the above.
@@ -173,6 +174,8 @@ type Obstacle struct {
 	Avoidable bool
 	// Alone is set if it is a wait for a workgroup that may only be missing from the run.
 	Alone bool
+	// Endless is set if it is a wait that nobody is left to end.
+	Endless bool
 }
 
 func (o *Obstacle) Error() string { return o.Reason }

@@ -40,16 +40,18 @@ type Run struct {
 	// Lookout is set if the shader was compiled with a [Watch], and must then be the observer.
 	Lookout *Lookout
 
-	config    Config
-	observer  Observer
-	quantum   int64
-	groups    []group
-	over      bool  // a barrier has diverged
-	changes   int64 // how many writes have changed memory
-	instances int32 // of barriers so far
-	novel     bool  // it has taken an edge that is not Familiar
-	operands  fold.Operands
-	moments   arena.Arena[level]
+	config   Config
+	observer Observer
+	quantum  int64
+	groups   []group
+	over     bool // a barrier has diverged
+	// withoutParked is set for the round after one in which nobody could go on.
+	withoutParked bool
+	changes       int64 // how many writes have changed memory
+	instances     int32 // of barriers so far
+	novel         bool  // it has taken an edge that is not Familiar
+	operands      fold.Operands
+	moments       arena.Arena[level]
 	storage
 	store
 }
@@ -176,6 +178,9 @@ func (r *Run) Go(observer Observer) {
 			}
 		}
 		busy = busy || slices.ContainsFunc(r.invocations, r.mayWake)
+		// A lock's holder may be at a subgroup operation that those who spin for the lock will not join.
+		r.withoutParked = !busy && !r.withoutParked && slices.ContainsFunc(r.invocations, isParked)
+		busy = busy || r.withoutParked
 	}
 	r.Finished = !slices.ContainsFunc(r.invocations, func(inv invocation) bool { return inv.state != ended })
 	r.noteEndlessLoop()
@@ -238,7 +243,7 @@ func (r *Run) advance(subgroup []invocation) (busy bool) {
 		if inv.state == yielding {
 			inv.state = running
 		}
-		busy, stuck = busy || inv.state == running, stuck || inv.state == halted || inv.state == parked
+		busy, stuck = busy || inv.state == running, stuck || inv.state == halted || inv.state == parked && !r.withoutParked
 		if inv.state == waitingForSubgroup && (behind == nil || comparePlaces(inv, behind) < 0) {
 			behind = inv
 		}

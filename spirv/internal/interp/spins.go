@@ -54,6 +54,8 @@ func (r *Run) polled(inv *invocation, p slot) {
 	}
 }
 
+func isParked(inv invocation) bool { return inv.state == parked }
+
 func (r *Run) mayWake(inv invocation) bool {
 	return inv.state == parked && inv.spin.changes != r.changes
 }
@@ -77,7 +79,10 @@ func (r *Run) noteEndlessLoop() {
 			r.note(o)
 			return
 		default:
-			o.Reason = "this loop can never end, as nobody is left to write what it waits for"
+			o.Reason, o.Endless = "this loop can never end, as nobody is left to write what it waits for", true
+			if polled.class&memory.DeviceMemory != 0 && r.config.ZeroCounters {
+				o.Reason += ", given that counters and flags start at zero"
+			}
 		}
 		if first == nil {
 			first = &o
@@ -94,7 +99,7 @@ func (c *compiler) splitBarrier(in spirv.Inst, half Half) bool {
 	if s.Unknown != 0 || s.Execution != spirv.Workgroup {
 		return false
 	}
-	c.HandsOff, c.Orders = true, true
+	c.HandsOff, c.Orders, c.Splits = true, true, true
 	c.closure(in, syncCost, func(r *Run, inv *invocation) {
 		number := r.Group(inv.number)
 		g := &r.groups[number]

@@ -74,7 +74,7 @@ func (d *detector) brokenHandOff(a, b access, class spirv.Semantics) handoff.Fau
 		return handoff.Fault{}
 	}
 	fault := d.log.Explain(a.point(), b.point(), class)
-	if fault.Lack != handoff.AtomicScope && fault.Link == (handoff.Link{}) {
+	if fault.Lack != handoff.AtomicScope && fault.Link == (handoff.Link{}) && !d.run.Splits {
 		return handoff.Fault{}
 	}
 	return fault

@@ -107,7 +107,7 @@ func (t *text) proofs(file *File) {
 	r := file.Races
 	if r != nil && file.Translate {
 		t.print(bold, t.module+":")
-		t.line(fmt.Sprintf(" races: shared memory %s, buffers %s", r.Shared, r.Buffers))
+		t.line(fmt.Sprintf(" races within a workgroup: shared memory %s, buffers %s", r.Shared, r.Buffers))
 	}
 	takenOnTrust := r != nil && beyondConfiguration(r.ProvedFor)
 	if flags := file.reliedOn(); flags != nil && (file.ReliedOn.Flags() != nil || takenOnTrust || file.Translate) {
