@@ -193,6 +193,9 @@ func (w rewriter) write(out output, result *rewrite.Result, file *report.File) {
 	file.Changes = result.Changes()
 }
 
+// shownByFixRaces holds the rules about the barriers of one workgroup, which its runs may confirm.
+var shownByFixRaces = []validate.RuleID{"data-race", "barrier-too-weak", "barrier-divergent"}
+
 // addLeftovers reports what check would find in a result. Without --fail-on,
 // only what a run of --fix-races has shown can fail the command.
 func (w rewriter) addLeftovers(result rewrite.Result, u *unit) {
@@ -203,7 +206,7 @@ func (w rewriter) addLeftovers(result rewrite.Result, u *unit) {
 	}
 	var advisory []validate.Finding
 	for _, f := range ignore(w.project, u, enabled) {
-		if w.gates || w.options.FixRaces && f.Witness != nil {
+		if w.gates || w.options.FixRaces && f.Witness != nil && slices.Contains(shownByFixRaces, f.Rule) {
 			file.Findings = append(file.Findings, f)
 		} else {
 			advisory = append(advisory, f)
