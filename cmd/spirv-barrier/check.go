@@ -27,7 +27,10 @@ Examples:
   spirv-barrier check shaders/ --baseline baseline.json --fail-on warning`,
 		Flags: append(withCommonFlags(formats,
 			profileFlag(),
-			&cli.BoolFlag{Name: "races", DisableDefaultText: true, Usage: "also prove that no two invocations race, or find a run in which they do"},
+			&cli.BoolFlag{
+				Name: "races", DisableDefaultText: true,
+				Usage: "also prove or find races, and run the shader to find unwritten reads and overruns",
+			},
 			&cli.StringFlag{Name: "fail-on", Value: validate.SeverityError.String(), Usage: "exit with 1 from `SEVERITY` up: error, warning or note"},
 			&cli.StringSliceFlag{Name: "disable", Usage: "do not apply `RULE`; repeat the flag or use commas for several"},
 			&cli.StringFlag{Name: "baseline", TakesFile: true, Usage: "leave out the findings that `FILE` accepts"},
