@@ -88,14 +88,15 @@ func TestSeverityBetweenWorkgroups(t *testing.T) {
 	)
 	cases := []struct{ name, body, flags, want string }{
 		{"own elements", x + "data[x] += 1;", "", ""},
-		{"a neighbour's", x + "data[x] += data[x + 4];", "", "error workgroup-race"},
+		{"a neighbour's", x + "data[x] += data[x + 4];", "", "warning workgroup-race.*if the dispatch"},
+		{"a stencil", id + "uint i = id.y * count + id.x; if (id.x > 0 && id.x < count - 1) data[i] = data[i - 1];", "", "warning"},
 		{"in one workgroup", x + "data[x] += data[x + 4];", "--dispatch=1", ""},
 		{"within a count", x + "if (x < count) data[x] += data[x + 4];", "", "warning workgroup-race"},
-		{"a given count", x + "if (x < count) data[x] += data[x + 4];", "--input=count=8", "error workgroup-race"},
+		{"a given count", x + "if (x < count) data[x] += data[x + 4];", "--input=count=8 --dispatch=2", "error workgroup-race"},
 		{"a count that one covers", x + "if (x < count) data[x] += data[x + 4];", "--input=count=4", ""},
 		{"in a large dispatch", x + "data[x] += data[x + 4];", "--dispatch=5000", "error workgroup-race"},
 		{"made-up offsets", x + "data[to + x] = data[from + x];", "", ""},
-		{"given offsets", x + "data[to + x] = data[from + x];", "--input=to=4 --input=from=0", "error workgroup-race"},
+		{"given offsets", x + "data[to + x] = data[from + x];", "--input=to=4 --input=from=0 --dispatch=2", "error workgroup-race"},
 		{"a made-up stride", "data[gl_WorkGroupID.x * stride + t] += 1;", "", ""},
 		{"a stride that is compared", "if (stride > 0) data[gl_WorkGroupID.x * stride + t] += 1;", "", ""},
 		{"a given stride", "data[gl_WorkGroupID.x * stride + t] += 1;", "--input=stride=3", "workgroup-race"},

@@ -54,8 +54,6 @@ func (s *search) grade(st *study, c *sighting) (grade Grade, doubt string) {
 		chosen = 0
 	}
 	overlaps := st.collides(c.Variable) && !c.isHandOff()
-	// Only a shader that gives each workgroup a part of its own is surely meant to have several.
-	tiled := !overlaps && !s.atomics && c.where&interp.FromGroup != 0
 	switch {
 	case overlaps && !s.collidesEverywhere(c.Variable):
 		return Possible, fmt.Sprintf("only if the dispatch has several workgroups along %c", "xyz"[st.axis])
@@ -69,11 +67,13 @@ func (s *search) grade(st *study, c *sighting) (grade Grade, doubt string) {
 		return Possible, "they may write the same value"
 	case c.bothWrite() && overlaps && chosen&interp.FromBuffer != 0 && c.why&interp.Guarded != 0:
 		return Possible, "what the buffers hold may let only one of them write"
+	case chosen != 0 && !s.dispatchGiven():
+		return Likely, "if the dispatch has several workgroups; it happened with all the inputs that were tried"
 	case chosen != 0:
 		return Likely, "it happened with all the inputs that were tried"
 	case s.sizeGuessed:
 		return Likely, "it depends on the workgroup size, which is a guess"
-	case !s.dispatchGiven() && !tiled:
+	case !s.dispatchGiven(): // Even a shader that goes by its global id may be meant for one.
 		return Likely, "if the dispatch has several workgroups"
 	}
 	if doubt := s.lesserDoubt(c); doubt != "" {

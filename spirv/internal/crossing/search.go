@@ -138,8 +138,10 @@ func (s *search) reach(st *study) {
 func (s *search) guess(st *study) {
 	for _, value := range [...]int64{int64(len(st.groups) * s.Invocations()), int64(len(st.groups))} {
 		e := s.try(st, interp.Config{Uniforms: value, ZeroCounters: true}, false)
-		if len(e.conflicts) > 0 {
-			s.try(st, e.withRoom(0), true)
+		roomy := e.withRoom(0)
+		e.roomy = len(roomy.Inputs) == 0 // Every input decides a branch, so this is as roomy as any.
+		if len(e.conflicts) > 0 && !e.roomy {
+			s.try(st, roomy, true)
 		}
 		if e.ended {
 			return

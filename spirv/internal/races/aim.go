@@ -2,15 +2,12 @@ package races
 
 import (
 	"cmp"
-	"hash/fnv"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/lanes"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/proof"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/trial"
 )
@@ -203,16 +200,10 @@ func (s sight) madeBoth(sample proof.Sample) bool {
 // anything is taken for a size, and kept small. Any other is taken for a stride
 // or an offset, and is large and unlike the others.
 func roomyValue(name string, variant int, compared bool) int64 {
-	hash := fnv.New32a()
-	_, _ = hash.Write(append([]byte(name), byte(variant), 0, 0))
-	n := int64(hash.Sum32() >> 8)
 	if compared {
-		return trial.Small + int64(variant)*(1+n%3)
+		return trial.Small + int64(variant)*(1+trial.Scramble(name, variant)%3)
 	}
-	if strings.HasSuffix(name, pipeline.ImageSize) { // Beyond every offset, or a clamp would send all to the edge.
-		return 1<<26 + n%(1<<14)
-	}
-	return 16 * (1<<12 + n%(1<<14) | 1)
+	return trial.Roomy(name, variant)
 }
 
 // tryRoomyGuesses stands in for aimApart where there is no proof to go by. Runs have shown which inputs are compared.

@@ -133,11 +133,16 @@ const LeastRoomy = 1 << 16
 
 // Roomy returns a value for a stride or an offset that is large, and unlike those of other names and variants.
 func Roomy(name string, variant int) int64 {
-	hash := fnv.New32a()
-	_, _ = hash.Write(append([]byte(name), byte(variant), 0, 0))
-	n := int64(hash.Sum32()>>8) % (1 << 14)
+	n := Scramble(name, variant) % (1 << 14)
 	if strings.HasSuffix(name, pipeline.ImageSize) { // Beyond every offset, or a clamp would send all to the edge.
 		return 1<<26 + n
 	}
 	return LeastRoomy + 16*(n|1)
+}
+
+// Scramble returns a number that is always the same for a name and a variant, and seldom for others.
+func Scramble(name string, variant int) int64 {
+	hash := fnv.New32a()
+	_, _ = hash.Write(append([]byte(name), byte(variant), 0, 0))
+	return int64(hash.Sum32() >> 8)
 }
