@@ -67,6 +67,42 @@ var unwrittenReads = []misuseCase{
 		"error uninitialized-read",
 	},
 	{
+		"bytes set by atomics", "shared uint s[16];", `uint at = t % 4 * 8; atomicAnd(s[t / 4], ~({127u|255u} << at));
+		atomicOr(s[t / 4], (data[t] & 127) << at); barrier(); data[t] = s[t / 4];`, "error uninitialized-read: s[0]",
+	},
+	{
+		"flags set by atomics", "shared uint s[2];", `if (data[t] > 0) atomicOr(s[t / 32], 1u << t % 32);
+		{|else atomicAnd(s[t / 32], ~(1u << t % 32));} barrier(); data[t] = s[t / 32];`, "uninitialized-read: s[",
+	},
+	{
+		"bytes shifted in", "shared uint s[64];",
+		"for (uint i = 0; i < {3|4}; i++) s[t] = s[t] << 8 | i; data[t] = s[t];", "error uninitialized-read: s[0]",
+	},
+	{
+		"bytes multiplied in", "shared uint s[64];",
+		"for (uint i = 0; i < {3|4}; i++) s[t] = s[t] * 256 + i; data[t] = s[t];", "error uninitialized-read: s[0]",
+	},
+	{
+		"packed colour", "shared vec4 s[64];",
+		"s[t].xyz = vec3(t); data[t] = packUnorm4x8(s[t]) {>> 8|& 0xffffffu};", "error uninitialized-read: s[0].w",
+	},
+	{
+		"unpacked half", "shared uint s[64];", "s[t] &= 0xffff0000u; reals[t] = unpackHalf2x16(s[t]).{y|x};",
+		"error uninitialized-read: s[0]",
+	},
+	{
+		"bits that are lost track of", "shared uint s[64];",
+		"s[t] &= {0xff00u|0u}; data[t] = bitfieldReverse(s[t]) & 0xffu;", "note uninitialized-read;a mask may have",
+	},
+	{
+		"padding", "struct E { vec3 p; float pad; }; shared E s[64]; layout(binding = 3) buffer Q { E q[]; };",
+		"s[t].p = vec3(t); {|s[t].pad = 0;} q[t] = s[t];", "note uninitialized-read: s[0].pad;may be padding",
+	},
+	{
+		"whole struct", "struct E { vec3 p; float pad; }; shared E s[64]; layout(binding = 3) buffer Q { E q[]; };",
+		"if (t < {63|64}) s[t] = E(vec3(t), 0); q[t] = s[t];", "error uninitialized-read: s[63]",
+	},
+	{
 		"part of a vector", "shared uvec2 s[64];",
 		"uvec2 v = s[t]; v.x = t; s[t] = v; barrier(); data[t] = s[63 - t].{y|x};", "error uninitialized-read: s[0].y",
 	},
@@ -146,6 +182,10 @@ var overruns = []misuseCase{
 	{
 		"offset from the host", "shared uint s[64];", "s[(t + n) {|% 64}] = t; barrier(); data[t] = s[t];",
 		"note out-of-bounds;depends on the inputs",
+	},
+	{
+		"count from the host", "shared uint s[{32|64}];", "if (t < n) s[t] = t; barrier(); data[t] = s[0];",
+		"note out-of-bounds: write to s[32];depends on the inputs",
 	},
 	{
 		"default size", "layout(constant_id = 0) const uint N = {32|64}; shared uint s[N];",

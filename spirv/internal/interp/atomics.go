@@ -59,7 +59,12 @@ func (c *compiler) atomic(in spirv.Inst) bool {
 			} else if compares && old.bits != expected.bits {
 				stores = false
 			} else if combine != nil && op != grammar.OpAtomicExchange {
-				value = apply(combine, &r.operands, old, value, l.Bits, missing)
+				given := value
+				value = apply(combine, &r.operands, old, given, l.Bits, missing)
+				if value.marked() {
+					m := r.Lookout.combined(op, old, given, l.Bits, inv.control)
+					value.origin = max(r.Lookout.originOf(m, l.Bits, value), in.Index())
+				}
 				if l.Kind == types.OtherFloat {
 					value = value.with(missing)
 				}

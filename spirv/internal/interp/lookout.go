@@ -22,7 +22,7 @@ type Misuse struct {
 	Use Use
 	// Where is the taint of the address. Decided is [Run.Used] as of the use, or else of the access.
 	Where, Decided Taint
-	// Lucky is set if a zero that happened to be in a buffer has masked the value.
+	// Lucky is set if what happened to be in a buffer has masked the value.
 	Lucky bool
 	// Unsettled is set if the run ended too soon to tell whether the read only races with a write.
 	Unsettled bool
@@ -47,7 +47,23 @@ type Use struct {
 	At   spirv.Index
 	Lane int
 	// From is what else the value was computed from.
-	From Taint
+	From   Taint
+	Excuse Excuse
+}
+
+// Excuse is why a use may do no harm.
+type Excuse uint8
+
+// The excuses.
+const (
+	NoExcuse     Excuse = iota
+	MaybeMasked         // a mask may have dropped the bits in question
+	MaybePadding        // it is stored only as part of a whole, of which other parts are written
+)
+
+// outweighs reports whether a use says more than an earlier one.
+func (u Use) outweighs(earlier Use) bool {
+	return u.Kind != Unused && (earlier.Kind == Unused || earlier.Excuse != NoExcuse && u.Excuse == NoExcuse)
 }
 
 // UseKind is a way to matter.
@@ -162,7 +178,7 @@ func (l *Lookout) add(pc address, s sighting) spirv.Index {
 	l.sightings = append(l.sightings, s)
 	l.run.Bytes += sightingBytes
 	l.run.Steps += 8
-	return l.newMark(mark{sighting: len(l.sightings) - 1, bits: ^uint64(0)})
+	return l.newMark(mark{sighting: len(l.sightings) - 1, bits: allBits})
 }
 
 // access takes one to a cell of common memory, before a read has its value and after a write has left its own.
@@ -258,7 +274,7 @@ func (l *Lookout) Misuses() (all []Misuse) {
 		switch {
 		case !known:
 			places[key], all = len(all), append(all, l.describe(s))
-		case all[place].Use.Kind == Unused && s.Use.Kind != Unused:
+		case s.Use.outweighs(all[place].Use):
 			all[place] = l.describe(s)
 		default:
 			all[place].Lucky = all[place].Lucky || s.Lucky

@@ -19,7 +19,11 @@ const maxMarks = 8 * maxSightings
 type mark struct {
 	sighting int
 	bits     uint64
+	// lost is set if only some of those bits may, and doubtful if a mask has since dropped some, perhaps just those.
+	lost, doubtful bool
 }
+
+const allBits = ^uint64(0)
 
 func (s slot) marked() bool { return s.origin >= firstMark }
 
@@ -33,25 +37,17 @@ func (l *Lookout) sightingOf(value slot) *sighting {
 }
 
 // use notes that a marked value matters.
-func (l *Lookout) use(inv *invocation, kind UseKind, at spirv.Index, value slot) {
-	if s := l.sightingOf(value); s.Use.Kind == Unused {
-		s.Use = Use{Kind: kind, At: at, Lane: inv.index, From: value.taint}
+func (l *Lookout) use(inv *invocation, kind UseKind, at spirv.Index, value slot, excuse Excuse) {
+	if l.marks[value.origin-firstMark].doubtful {
+		excuse = MaybeMasked
+	}
+	use := Use{Kind: kind, At: at, Lane: inv.index, From: value.taint, Excuse: excuse}
+	if s := l.sightingOf(value); use.outweighs(s.Use) {
+		s.Use = use
 		s.Decided = l.run.Used
 		l.run.Used |= value.taint
 	}
 	l.derailed = l.derailed || kind != Stored
-}
-
-// narrowed returns the origin of what is left of a marked value under a mask, or 0 if nothing is.
-func (l *Lookout) narrowed(value slot, mask uint64) spirv.Index {
-	m := l.marks[value.origin-firstMark]
-	switch {
-	case m.bits&mask == m.bits:
-		return value.origin
-	case m.bits&mask == 0 || len(l.marks) >= maxMarks:
-		return 0
-	}
-	return l.newMark(mark{m.sighting, m.bits & mask})
 }
 
 func (s slot) isCertain() bool { return s.taint&Unknown == 0 && !s.marked() }
@@ -73,11 +69,9 @@ func maskingBy(absorbing, significant uint64) masking {
 
 func maskingOf(o view.Operation, component *types.Shape) masking {
 	switch {
-	case o.Op == grammar.OpBitwiseAnd:
-		return func(l *Lookout, marked, other slot) spirv.Index { return l.narrowed(marked, other.bits) }
 	case o.Op == grammar.OpLogicalOr:
 		return maskingBy(1, 1)
-	case o.Op == grammar.OpLogicalAnd, o.Op == grammar.OpIMul:
+	case o.Op == grammar.OpLogicalAnd:
 		return maskingBy(0, ^uint64(0))
 	case o.Op == grammar.OpFMul, o.Op == grammar.OpVectorTimesScalar, o.Op == grammar.OpDot, view.GLSL(o.Inst) == "Fma":
 		return maskingBy(0, fold.Mask(component.Bits)>>1) // a zero of either sign
@@ -98,6 +92,11 @@ func (m masking) origin(l *Lookout, x, y slot) spirv.Index {
 // component returns an operand's, where a scalar serves for all.
 type component func(inv *invocation, k register) slot
 
+func noComponent(*invocation, register) slot { return slot{} }
+
+// An originFinder returns that of a component of a result.
+type originFinder func(l *Lookout, inv *invocation, k register) spirv.Index
+
 func (c *compiler) componentOf(def spirv.Inst) component {
 	first, n := c.register(def), register(max(c.slots(def), 1))
 	return func(inv *invocation, k register) slot { return inv.regs[first+k%n] }
@@ -114,6 +113,7 @@ func (c *compiler) unmask(in spirv.Inst) {
 	}
 	dst, n := c.register(in), register(c.slots(in))
 	c.closure(in, 1, func(r *Run, inv *invocation) {
+		r.Steps-- // Nearly every operation has one, and they should not halve how far a run gets.
 		for k := range n {
 			if result := &inv.regs[dst+k]; result.marked() {
 				result.origin = max(origin(r.Lookout, inv, k), in.Index())
@@ -123,9 +123,14 @@ func (c *compiler) unmask(in spirv.Inst) {
 }
 
 // maskedOrigin returns how to find the origin of each component of a result, or nil if no operand can mask another.
-func (c *compiler) maskedOrigin(o view.Operation) func(*Lookout, *invocation, register) spirv.Index {
-	if o.Op == grammar.OpBitFieldInsert || view.GLSL(o.Inst) == "FMix" {
+func (c *compiler) maskedOrigin(o view.Operation) originFinder {
+	switch name := view.GLSL(o.Inst); {
+	case o.Op == grammar.OpBitFieldInsert, name == "FMix":
 		return c.blendedOrigin(o)
+	case o.Op == grammar.OpBitcast, fold.Pack(name) != nil, fold.Unpack(name) != nil:
+		return c.repackedOrigin(o)
+	case c.shape(o.Inst).Component().Kind == types.Integer && (fold.Core(o.Op) != nil || fold.GLSL(name) != nil):
+		return c.integerOrigin(o)
 	}
 	mask := maskingOf(o, c.shape(o.Inst).Component())
 	if mask == nil || o.Len() < 2 {
@@ -135,7 +140,7 @@ func (c *compiler) maskedOrigin(o view.Operation) func(*Lookout, *invocation, re
 	if o.Op == grammar.OpDot {
 		terms = register(min(c.slots(o.Operand(0)), maxTerms))
 	}
-	addend := func(*invocation, register) slot { return slot{} }
+	addend := component(noComponent)
 	if o.Len() > 2 {
 		addend = c.componentOf(o.Operand(2))
 	}
@@ -149,7 +154,7 @@ func (c *compiler) maskedOrigin(o view.Operation) func(*Lookout, *invocation, re
 }
 
 // blendedOrigin is maskedOrigin where later operands say how much of the first two goes into the result.
-func (c *compiler) blendedOrigin(o view.Operation) func(*Lookout, *invocation, register) spirv.Index {
+func (c *compiler) blendedOrigin(o view.Operation) originFinder {
 	if o.Len() < 3 {
 		return nil
 	}
@@ -164,9 +169,11 @@ func (c *compiler) blendedOrigin(o view.Operation) func(*Lookout, *invocation, r
 			return first.origin
 		case o.Op != grammar.OpBitFieldInsert && amount.bits == one.bits:
 			return second.origin
-		case o.Op == grammar.OpBitFieldInsert && first.marked():
+		case o.Op == grammar.OpBitFieldInsert:
 			field := (uint64(1)<<amount.bits - 1) << start.bits
-			return max(l.narrowed(first, fold.Mask(width)&^field), second.origin)
+			kept := l.markOf(first, width).masked(^field)
+			inserted := l.markOf(second, width).movedUp(start.bits, width)
+			return l.originOf(kept.joined(inserted.masked(field)), width, first)
 		}
 		return max(first.origin, second.origin, start.origin, amount.origin)
 	}

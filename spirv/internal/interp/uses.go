@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
@@ -42,7 +44,7 @@ func (c *compiler) checkUses(in spirv.Inst) {
 		if in.Op() == grammar.OpImageWrite {
 			n = min(n, formatComponents(in.Def(0).Type()))
 		}
-		c.checkUse(in, Stored, c.register(value), n)
+		c.checkUse(in, Stored, c.register(value), n, c.wholeOf(in, value))
 	}
 	var place spirv.Inst
 	switch matrix, _ := memory.MatrixPointer(in); {
@@ -60,17 +62,66 @@ func (c *compiler) checkUses(in spirv.Inst) {
 		place = in.Def(3)
 	}
 	if _, fixed := c.variables[place.Index()]; place.Exists() && !fixed {
-		c.checkUse(in, Addresses, c.register(place), c.slots(place))
+		c.checkUse(in, Addresses, c.register(place), c.slots(place), [2]register{})
 	}
 }
 
-func (c *compiler) checkUse(in spirv.Inst, kind UseKind, first register, n int64) {
-	c.closure(in, n, func(r *Run, inv *invocation) {
+// wholeOf returns the registers of the aggregate, or the loaded vector, that a store helps to copy whole, if any.
+func (c *compiler) wholeOf(store, value spirv.Inst) (span [2]register) {
+	if store.Op() != grammar.OpStore {
+		return span
+	}
+	whole := extractedFrom(value)
+	if whole.Index() != value.Index() && c.storedAround(store, whole) < c.slots(whole) {
+		whole = value
+	}
+	isAggregate := whole.Type().Op() == grammar.OpTypeStruct || whole.Type().Op() == grammar.OpTypeArray
+	if !isAggregate && whole.Op() != grammar.OpLoad {
+		return span
+	}
+	first := c.register(whole)
+	return [2]register{first, first + register(min(c.slots(whole), maxWork))}
+}
+
+// extractedFrom returns the struct or the array that a value is a part of, or else the value.
+func extractedFrom(value spirv.Inst) spirv.Inst {
+	const deepest = 8
+	for range deepest {
+		if value.Op() != grammar.OpCompositeExtract || value.Def(2).Type().Op() == grammar.OpTypeVector {
+			break
+		}
+		value = value.Def(2)
+	}
+	return value
+}
+
+// storedAround counts the scalars of an aggregate that are stored near a store.
+// Before SPIR-V 1.4, a copy between layouts goes member by member.
+func (c *compiler) storedAround(store, whole spirv.Inst) (n int64) {
+	const near = 128 // instructions
+	first, end := max(store.Index(), near)-near, min(store.Index()+near, spirv.Index(c.p.Len()))
+	for in := range c.p.Range(first, end) {
+		if in.Op() == grammar.OpStore && extractedFrom(view.Store(in).Value()).Index() == whole.Index() {
+			n += c.slots(view.Store(in).Value())
+		}
+	}
+	return n
+}
+
+func (c *compiler) checkUse(in spirv.Inst, kind UseKind, first register, n int64, whole [2]register) {
+	c.closure(in, max(n, int64(whole[1]-whole[0])), func(r *Run, inv *invocation) {
 		r.Lookout.reach(inv.pc-1, inv)
+		partlyWritten := slices.ContainsFunc(inv.regs[whole[0]:whole[1]], func(s slot) bool { return !s.marked() })
 		for k := range register(n) {
-			if value := inv.regs[first+k]; value.marked() && !r.Lookout.isOverrunning(value) {
-				r.Lookout.use(inv, kind, in.Index(), value)
+			value := inv.regs[first+k]
+			if !value.marked() || r.Lookout.isOverrunning(value) {
+				continue
 			}
+			excuse := NoExcuse
+			if partlyWritten && r.Lookout.sightingOf(value).Overrun == nil {
+				excuse = MaybePadding
+			}
+			r.Lookout.use(inv, kind, in.Index(), value, excuse)
 		}
 	})
 }
@@ -85,7 +136,7 @@ func (c *compiler) checkBranch(branch op) {
 		case branch.closure != nil:
 			condition.taint |= Unknown
 		default:
-			r.Lookout.use(inv, Branches, branch.at, *condition)
+			r.Lookout.use(inv, Branches, branch.at, *condition, NoExcuse)
 			condition.taint &^= Unknown
 		}
 	})

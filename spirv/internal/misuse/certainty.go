@@ -36,7 +36,7 @@ func (s *search) faults() (all []Fault) {
 			for _, m := range o.misuses {
 				k := kindOf(m)
 				key := access{k, m.At, harmful}
-				if isHarmful(m) != harmful || !harmful && m.Overrun == nil || seen[key] || settled[k] {
+				if isHarmful(m) != harmful || !harmful && !isNotable(m) || seen[key] || settled[k] {
 					continue
 				}
 				fault := Fault{Misuse: m, Invocation: group.LocalID(m.Lane), User: group.LocalID(m.Use.Lane)}
@@ -51,12 +51,23 @@ func (s *search) faults() (all []Fault) {
 	return all
 }
 
-func isHarmful(m interp.Misuse) bool { return m.Write || m.Use.Kind != interp.Unused && !m.Unsettled }
+func isHarmful(m interp.Misuse) bool {
+	return m.Write || m.Use.Kind != interp.Unused && m.Use.Excuse == interp.NoExcuse && !m.Unsettled
+}
+
+// isNotable reports whether a misuse that did no plain harm is still worth a note.
+func isNotable(m interp.Misuse) bool {
+	return m.Overrun != nil || m.Use.Excuse != interp.NoExcuse && !m.Unsettled
+}
 
 func (s *search) judge(o *outcome, m interp.Misuse) (Certainty, string) {
 	pl := s.shader.Pipeline
 	patched := s.shared[m.Variable] && pl.DeclaresOne(s.shader.Entry) && pl.Options.LocalSize == [3]uint32{}
 	switch {
+	case !m.Write && m.Use.Excuse == interp.MaybeMasked:
+		return Possible, "a mask may have dropped those bits"
+	case m.Use.Excuse == interp.MaybePadding:
+		return Possible, "it is only copied with the parts that are written, and may be padding"
 	case !isHarmful(m):
 		return Possible, "no run saw the value matter"
 	case s.sizeIsGuess:
@@ -123,6 +134,9 @@ func (o *outcome) avoids(m interp.Misuse) bool {
 	case m.Where&data != 0 && o.plausible && o.finished:
 		// An index that is worked out from made-up numbers is as made up as they are.
 		return o.slice.Need(m.At) != slice.None
+	case m.Overrun != nil && m.Decided&data != 0 && o.plausible && o.finished:
+		// A made-up count decides which invocations get there, so any will do.
+		return o.reached[m.At] != nil
 	}
 	return reached(m.At, m.Lane) && (o.finished || m.Overrun == nil)
 }
