@@ -31,6 +31,23 @@ func (c *checker) misuses() []misuse.Fault {
 	return c.facts.Misuses().Faults
 }
 
+// misusesNotRun reports where a limit has dropped the runs for the two rules, unless those for races say as much.
+func (c *checker) misusesNotRun(racesStopped bool) {
+	disabled := slices.Contains(c.opts.Disable, uninitializedReadID) && slices.Contains(c.opts.Disable, outOfBoundsID)
+	if !c.opts.Races || disabled || racesStopped || c.facts.Analyzable() != nil {
+		return
+	}
+	for _, gap := range c.facts.Misuses().Gaps {
+		f := Finding{Message: "unwritten reads and overruns may have been missed: " + gap.Reason}
+		if gap.Limit {
+			f.Help = "--spec and --input say what the inputs are, and --steps allows longer runs"
+		}
+		if !c.reportAs(SeverityNote, c.offset(gap.At), f) {
+			return
+		}
+	}
+}
+
 func uninitializedRead(c *checker) {
 	for _, fault := range c.misuses() {
 		if fault.Overrun != nil {

@@ -257,3 +257,27 @@ func TestGivenInputMakesAMisuseCertain(t *testing.T) {
 	}
 	wantRules(t, raceFindings(t, module, "--input=n=0"))
 }
+
+func TestMisuseInTheLastWorkgroup(t *testing.T) {
+	for axis, dispatch := range map[string]string{"x": "--dispatch=4,2,1", "y": "--dispatch=2,4,1"} {
+		body := "if (gl_WorkGroupID." + axis + " * 64 + t < n) s[t] = t; barrier(); data[t] = s[63 - t];"
+		module := compileMisuse(t, misuseCase{globals: "shared uint s[64];", body: body}.form(0))
+		for input, want := range map[string]string{"--input=n=200": "error", "--buffers=index": "note"} {
+			text := summary(raceFindings(t, module, dispatch, input))
+			if !strings.Contains(text, want+" uninitialized-read") {
+				t.Errorf("%s %s: want %s, got %s", dispatch, input, want, text)
+			}
+		}
+		if found := raceFindings(t, module, dispatch, "--input=n=256"); slices.ContainsFunc(found, isMisuse) {
+			t.Errorf("%s, all full: %s", dispatch, summary(found))
+		}
+	}
+}
+
+func TestMisuseRunThatIsTooLargeIsAGap(t *testing.T) {
+	c := misuseCase{body: "uint a[{100000|100}]; a[n] = 1; data[gl_GlobalInvocationID.x] = a[t];"}
+	if text := summary(raceFindings(t, compileMisuse(t, c.form(0)))); !strings.Contains(text, "note not-analyzed") {
+		t.Errorf("too large: %s", text)
+	}
+	wantRules(t, raceFindings(t, compileMisuse(t, c.form(1))), "uninitialized-read")
+}

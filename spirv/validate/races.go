@@ -205,10 +205,12 @@ func notRun(c *checker) {
 	if err := c.facts.Analyzable(); err != nil && c.opts.Races {
 		c.report(0, Finding{Message: prefix + err.Error()})
 	}
+	stopped := false
 	for _, o := range c.ran().Gaps {
 		if c.isMisuse(o.Origin) {
 			continue
 		}
+		stopped = true
 		f := Finding{Message: prefix + o.Reason}
 		if o.Origin != 0 {
 			f.Notes = []Note{{c.locate(c.offset(o.Origin)), "this is the instruction"}}
@@ -223,6 +225,7 @@ func notRun(c *checker) {
 			return
 		}
 	}
+	c.misusesNotRun(stopped)
 }
 
 // chosen returns the flags of a run that the user did not give.

@@ -176,6 +176,8 @@ type Obstacle struct {
 	Alone bool
 	// Endless is set if it is a wait that nobody is left to end.
 	Endless bool
+	// Limit is set if the run used up its steps or its memory.
+	Limit bool
 }
 
 func (o *Obstacle) Error() string { return o.Reason }

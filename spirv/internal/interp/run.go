@@ -211,7 +211,7 @@ func (r *Run) outOfSteps() bool {
 		if r.Bytes > maxBytes {
 			reason = "the run touches too much memory"
 		}
-		r.note(Obstacle{At: at, Reason: reason, Avoidable: true})
+		r.note(Obstacle{At: at, Reason: reason, Avoidable: true, Limit: true})
 		return true
 	case r.config.Enough != 0 && r.Steps >= r.config.Enough && !r.novel:
 		r.Cut = !r.awaitsSecondTrip()

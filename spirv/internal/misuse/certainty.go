@@ -76,10 +76,10 @@ func (s *search) judge(o *outcome, m interp.Misuse) (Certainty, string) {
 		return Possible, "it depends on the workgroup size, which may be meant to be patched"
 	}
 	var guesses interp.Taint
-	showing, avoiding := s.evidence(m)
+	showing, avoiding := s.evidence(o, m)
 	if avoiding == nil {
 		guesses = s.guessesBehind(o, m)
-		showing, avoiding = s.evidence(m)
+		showing, avoiding = s.evidence(o, m)
 	}
 	switch {
 	case avoiding != nil && avoiding.SubgroupSize != o.SubgroupSize:
@@ -98,8 +98,8 @@ func (s *search) judge(o *outcome, m interp.Misuse) (Certainty, string) {
 	return Certain, ""
 }
 
-// evidence counts the plausible inputs that show a misuse, and finds any that avoid it.
-func (s *search) evidence(m interp.Misuse) (showing int, avoiding *outcome) {
+// evidence counts the plausible inputs that show a misuse, and finds any that avoid what one run has shown.
+func (s *search) evidence(first *outcome, m interp.Misuse) (showing int, avoiding *outcome) {
 	shown := map[int]bool{}
 	for _, o := range s.outcomes {
 		switch {
@@ -107,12 +107,21 @@ func (s *search) evidence(m interp.Misuse) (showing int, avoiding *outcome) {
 			if o.plausible {
 				shown[o.number] = true
 			}
-		case avoiding == nil && o.watch.Variables[m.Variable] && o.avoids(m):
+		case avoiding == nil && o.watch.Variables[m.Variable] && s.comparable(first, o, m) && o.avoids(m):
 			avoiding = o
 		}
 	}
 	return len(shown), avoiding
 }
+
+// comparable reports whether one run can excuse the misuse of another. Every workgroup of a given dispatch runs,
+// so one that does well is no excuse for another.
+func (s *search) comparable(first, other *outcome, m interp.Misuse) bool {
+	standsForAll := (other.used|m.Use.From)&interp.FromGroup == 0
+	return !s.hasDispatch() || first.Workgroup == other.Workgroup || standsForAll
+}
+
+func (s *search) hasDispatch() bool { return s.shader.Pipeline.Options.Dispatch != [3]uint32{} }
 
 // shows reports whether a run did the same harm. A value that is made of several reads is put down to only one.
 func (o *outcome) shows(m interp.Misuse) bool {
@@ -163,7 +172,7 @@ func (s *search) guessesBehind(o *outcome, m interp.Misuse) interp.Taint {
 		taint &^= interp.FromBuffer
 	}
 	exists := o.Workgroup == [3]uint32{} || pl.Options.Workgroup != nil
-	if pl.Options.Dispatch != [3]uint32{} || exists && !s.countsWorkgroups(part) {
+	if s.hasDispatch() || exists && !s.countsWorkgroups(part) {
 		taint &^= interp.FromGroup
 	}
 	return taint
@@ -205,11 +214,29 @@ func (s *search) isolate(o *outcome, m interp.Misuse) (interp.Taint, *slice.Slic
 	emptied.Fill = interp.Fill{Kind: interp.FillConstant}
 	st.Budget.Left += 2 * st.Longest
 	st.try(attempt{Config: emptied, number: zeros})
-	st.try(attempt{Config: interp.Config{SubgroupSize: o.SubgroupSize}, number: zeros})
-	for _, a := range st.usual() {
+	for _, a := range st.rivals(o) {
 		st.try(a)
 	}
 	return decided, part
+}
+
+// rivals returns the inputs that might avoid what a run has shown.
+func (st *stage) rivals(o *outcome) []attempt {
+	all := append([]attempt{{Config: interp.Config{SubgroupSize: o.SubgroupSize}, number: zeros}}, st.usual()...)
+	if !st.search.hasDispatch() {
+		return all
+	}
+	// The usual sizes end before a late workgroup starts, so one that takes it in goes first.
+	if o.Workgroup != [3]uint32{} {
+		roomy := o.attempt
+		roomy.Inputs, roomy.plausible = nil, false
+		roomy.Uniforms = (int64(slices.Max(o.Workgroup[:])) + 1) * int64(st.Invocations())
+		all = slices.Insert(all, 0, roomy)
+	}
+	for i := range all {
+		all[i].Workgroup = o.Workgroup
+	}
+	return all
 }
 
 // countsWorkgroups reports whether a slice asks how many there are.

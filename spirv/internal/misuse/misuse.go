@@ -50,6 +50,8 @@ type Fault struct {
 type Result struct {
 	// Faults holds the gravest of each kind for each variable.
 	Faults []Fault
+	// Gaps holds, for each entry point, the first thing that kept a whole stage of its runs from ending.
+	Gaps []interp.Obstacle
 }
 
 // Lead is a run made elsewhere that met an index out of range or an unset value.
@@ -78,6 +80,9 @@ func Find(in uniform.Input, pl *pipeline.Pipeline, leads []Lead) *Result {
 		shader.Pipeline = sized[0]
 		s := &search{variables: all, shader: shader, sizeIsGuess: guessed, steps: steps, leads: leads}
 		s.run()
+		if len(s.gaps) > 0 {
+			result.Gaps = append(result.Gaps, s.gaps[0])
+		}
 		for _, fault := range s.faults() {
 			result.add(fault)
 		}

@@ -2,6 +2,7 @@ package misuse
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
@@ -36,6 +37,7 @@ type search struct {
 	steps, spent int64
 	outcomes     []*outcome
 	isolated     int // how many misuses have had a run of their own
+	gaps         []interp.Obstacle
 }
 
 // attempt is the inputs of a run.
@@ -45,6 +47,8 @@ type attempt struct {
 	number int
 	// plausible is set if it is a usual one, and not aimed at anything.
 	plausible bool
+	// ragged is set if it is for a workgroup at the end of the given dispatch.
+	ragged bool
 }
 
 // outcome is what a run showed.
@@ -105,7 +109,8 @@ func (s *search) newStage(watch *interp.Watch, part *slice.Slice, share, runShar
 	source.Slice = part
 	shader, err := interp.CompileWatched(source, watch)
 	s.spent += shader.Cost
-	if err != nil {
+	if obstacle, failed := errors.AsType[*interp.Obstacle](err); failed {
+		s.gaps = append(s.gaps, *obstacle)
 		return nil
 	}
 	// A short limit from the user is meant for one run, and is not shared out.
@@ -128,12 +133,26 @@ func (st *stage) record(watch *interp.Watch, run *interp.Run, t *trial.Trial) {
 	}
 	if st.current != nil {
 		o.attempt = *st.current
+		o.Workgroup = t.Config.Workgroup // The settings may have chosen another.
 	}
 	if o.misuses != nil {
 		o.replay = st.Replay(run, t.Config)
 	}
 	s.outcomes = append(s.outcomes, o)
 	s.spent += run.Steps
+}
+
+// noteLimit records a gap if a limit has ended a run of the stage, and none has finished.
+func (st *stage) noteLimit() {
+	if st.Longest > 0 {
+		return
+	}
+	for _, t := range st.Trials {
+		if i := slices.IndexFunc(t.Obstacles, func(o interp.Obstacle) bool { return o.Limit }); i >= 0 {
+			st.search.gaps = append(st.search.gaps, t.Obstacles[i])
+			return
+		}
+	}
 }
 
 func (st *stage) try(a attempt) {
@@ -161,6 +180,28 @@ func (st *stage) usual() (all []attempt) {
 		}
 		configs = configs[:2]
 	}
+	for _, id := range lastWorkgroups(st.Source.Pipeline.Options.Dispatch) {
+		for _, a := range all[:min(len(all), 2)] {
+			a.Workgroup, a.number, a.ragged = id, len(all), true
+			all = append(all, a)
+		}
+	}
+	return all
+}
+
+// lastWorkgroups returns the last of a dispatch along each axis, and along all at once. The data may end within them.
+func lastWorkgroups(dispatch [3]uint32) (all [][3]uint32) {
+	var corner [3]uint32
+	for axis, count := range dispatch {
+		if count > 1 {
+			var id [3]uint32
+			id[axis], corner[axis] = count-1, count-1
+			all = append(all, id)
+		}
+	}
+	if len(all) > 1 {
+		all = append(all, corner)
+	}
 	return all
 }
 
@@ -170,6 +211,7 @@ func (s *search) scout(watch *interp.Watch, part *slice.Slice) {
 	if st == nil {
 		return
 	}
+	defer st.noteLimit()
 	usual, perRun := st.usual(), st.Budget.PerRun
 	if len(usual) == 0 {
 		return
@@ -181,6 +223,9 @@ func (s *search) scout(watch *interp.Watch, part *slice.Slice) {
 	for _, a := range usual {
 		if a.Uniforms >= tooLarge {
 			continue
+		}
+		if a.ragged && a.Uniforms == trial.Small {
+			st.Budget.Left = max(st.Budget.Left, 1)
 		}
 		left := st.Budget.Left
 		st.try(a)
@@ -227,6 +272,7 @@ func (s *search) follow() {
 	if st == nil {
 		return
 	}
+	defer st.noteLimit()
 	// Inputs that the scout had no need to tell apart may still decide whether a value matters.
 	attempts = slices.DeleteFunc(append(attempts, st.usual()...), s.clears)
 	isLarge := func(a attempt) int { return int(fold.Truth(a.Uniforms > trial.Small)) }
