@@ -45,7 +45,8 @@ func (d draft) originalOffset(offset int) int {
 // races returns those that runs of the draft show, with the offsets of the original.
 func (d draft) races() []validate.Finding {
 	opts := validate.Options{Profile: barrier.Native, Races: true, ReportedOffset: d.originalOffset}
-	opts.Disable = []validate.RuleID{"workgroup-race", "uninitialized-read", "out-of-bounds"} // They take runs of their own.
+	// These take runs of their own.
+	opts.Disable = []validate.RuleID{"workgroup-race", "uninitialized-read", "out-of-bounds"}
 	opts.Disable = []validate.RuleID{"uninitialized-read", "out-of-bounds", "workgroup-race"} // They take runs of their own.
 	return slices.DeleteFunc(validate.Check(d.analysis, opts), func(f validate.Finding) bool { return !isRace(f) })
 }

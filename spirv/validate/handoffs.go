@@ -14,7 +14,7 @@ var handOffCures = map[handoff.Lack]string{
 	handoff.MissingClass: "name that memory in the semantics of the release and of the acquire",
 	handoff.NoRelease:    "give the atomic write release semantics, or put a fence ahead of it",
 	handoff.NoAcquire:    "give the atomic read acquire semantics, or put a fence behind it",
-	handoff.Relaxed:      "put a fence right ahead of the atomic write and right behind the read; barriers must name that memory too",
+	handoff.Relaxed:      "fence right ahead of the atomic write and behind the read, and name it in barriers too",
 }
 
 // addHandOff tells the finding of a race which piece is missing from the atomics that seem meant to order it.
