@@ -112,11 +112,11 @@ func (w *work) newRace() *Refusal {
 	}
 	// Lesser findings take made-up inputs, or may be harmless.
 	isLesser := func(f validate.Finding) bool { return f.Severity < validate.SeverityError }
-	certain := slices.DeleteFunc(w.races(), isLesser)
+	certain := slices.DeleteFunc(w.briefly(w.draft).races(), isLesser)
 	if len(certain) == 0 {
 		return nil
 	}
-	had := draftOf(w.original).racingPairs()
+	had := w.briefly(draftOf(w.original)).racingPairs()
 	for _, race := range certain {
 		if had[pairOf(race)] {
 			continue
@@ -128,4 +128,16 @@ func (w *work) newRace() *Refusal {
 		return divergenceRefusal(first.Location, first.Before, reason)
 	}
 	return nil
+}
+
+// briefSteps is enough for the first trips, in which barriers pair up as they do in the rest. check pays for it too.
+const briefSteps = 500_000
+
+// briefly returns a draft whose runs are short, unless the user has set their length or has asked for races anyway.
+func (w *work) briefly(d draft) draft {
+	if opts := d.analysis.Options(); opts.Steps == 0 && !w.opts.FixRaces {
+		opts.Steps = briefSteps
+		d.analysis = d.analysis.With(opts)
+	}
+	return d
 }
