@@ -134,6 +134,7 @@ type Algebra struct {
 	forms    map[uint64]*Form
 	symbols  map[uint64]*Symbol // those with operands
 	computed map[expression]Value
+	inLanes  map[laneSymbol]Value
 	scratch  []uint64
 	operands fold.Operands
 }
@@ -143,7 +144,7 @@ func New(lanes, subgroup int) *Algebra {
 	return &Algebra{
 		Lanes: lanes, Subgroup: subgroup, Everyone: FirstLanes(lanes),
 		vectors: map[uint64][]*vector{}, forms: map[uint64]*Form{}, symbols: map[uint64]*Symbol{},
-		computed: map[expression]Value{}, scratch: make([]uint64, lanes),
+		computed: map[expression]Value{}, inLanes: map[laneSymbol]Value{}, scratch: make([]uint64, lanes),
 	}
 }
 
