@@ -230,6 +230,7 @@ func (w *walker) cases(s *state, id cfg.BlockID, in spirv.Inst) {
 	selector := w.scalar(s, in.Def(0))
 	// Those with different selectors need not meet before the merge block, even if they come to one case.
 	if kinds := selector.Spread(); kinds != 0 && (!w.sized || s.mask.Count() > 1) {
+		w.era++
 		merge := w.Graph.Blocks[id].Merge
 		w.held[merge] = append(w.held[merge], s.fork(kinds|inexact))
 	}

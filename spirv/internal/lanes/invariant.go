@@ -20,6 +20,9 @@ type invariant struct {
 	guesses       map[int32]*guess
 	// next is what the guesses that count must come to after the trip that was last started.
 	next slots
+	// rewritten lists the boards that a trip may write, and stamps is the latest when the last was started.
+	rewritten []*board
+	stamps    stamp
 }
 
 // guess is what one slot is: base plus step for each trip, or if step is not
@@ -75,6 +78,9 @@ func (inv *invariant) resume(settled map[int32]*guess) {
 func (inv *invariant) madeInEachTrip(slot int32) bool {
 	w := inv.w
 	owner := w.Program.Inst(w.slotOwners[slot])
+	if w.board(owner.Result()) != nil { // If the loop writes it, its stamp is out of date.
+		return true
+	}
 	block := w.Graph.BlockOf(owner)
 	position, inFunction := w.frame.position[block]
 	inLoop := inFunction && w.frame.position[inv.header] <= position && position < w.frame.position[w.Graph.Blocks[inv.header].Merge]
@@ -87,6 +93,7 @@ func (inv *invariant) start(after *state, guards *Guard) *state {
 	s := after.fork(0)
 	s.guards = guards
 	w.version++ // Any earlier trip may have written memory, even if none that was walked has.
+	inv.anotherTrip()
 	inv.next = s.slots.share()
 	trips := w.Fresh(32, symbolic.Interval{High: math.MaxInt32}, 0, symbolic.Source{Kind: symbolic.Trips})
 	for _, slot := range slices.Sorted(maps.Keys(inv.guesses)) {

@@ -40,6 +40,8 @@ type Config struct {
 	Watcher Watcher
 	// Separating also tells it of those that one barrier alone separates.
 	Separating bool
+	// Counting, if set, fills [Result.Ranks] and [Result.Tickets].
+	Counting *Counting
 	// MaxTrips is how far a loop is unrolled, and Budget bounds [symbolic.Algebra.Work].
 	MaxTrips int
 	Budget   int64
@@ -77,7 +79,12 @@ type Result struct {
 	Inputs map[string]Input
 	// Facts holds the user's, as conditions.
 	Facts []symbolic.Value
+	// Ranks and Tickets say what the symbols stand for that come of [Counting].
+	Ranks   map[*symbolic.Symbol]*Tally
+	Tickets map[*symbolic.Symbol]*Ticket
 
+	// lowered holds the variables with a counter that an atomic may make less.
+	lowered map[spirv.ID]bool
 	// choices holds the sets of barriers that negative indexes stand for.
 	choices [][]spirv.Index
 	// conditions holds those of the branches that Compared has not yet looked into.
@@ -147,6 +154,7 @@ func Walk(config Config) (*Result, *Failure) {
 	start := &state{mask: w.Everyone}
 	w.Work += int64(w.Program.Globals)
 	w.setGlobals(start)
+	w.setBoards(start)
 	w.assumeFacts()
 	if returned := w.function(config.Entry.Func, start, 0); returned != nil {
 		w.ended = append(w.ended, returned)
@@ -190,6 +198,10 @@ type walker struct {
 	defining map[string]bool
 	sizes    map[sizeKey]symbolic.Value
 	failure  *Failure
+
+	counts
+	boards []*board
+	stamps stamp // the latest
 }
 
 func newWalker(config Config) *walker {
@@ -209,6 +221,10 @@ func newWalker(config Config) *walker {
 		Algebra: symbolic.New(lanes, cmp.Or(int(config.SubgroupSize), lanes)),
 		Apart:   map[spirv.Index]symbolic.Spread{}, Forks: map[spirv.Index][]Fork{},
 		Arrivals: map[spirv.Index]*Arrival{}, Inputs: map[string]Input{},
+	}
+	if config.Counting != nil {
+		w.counts, w.lowered = newCounts(), map[spirv.ID]bool{}
+		w.Ranks, w.Tickets = map[*symbolic.Symbol]*Tally{}, map[*symbolic.Symbol]*Ticket{}
 	}
 	if config.Watcher != nil {
 		config.Watcher.Start(w.Result)

@@ -68,6 +68,9 @@ func (w *walker) remainingTrips(header cfg.BlockID, before, after *state) {
 		again = w.trip(header, start)
 		w.muted--
 		settled = again == nil || guess.covers(again)
+		if again != nil && guess.rewritesMore() {
+			settled = false
+		}
 		if again != nil && again.apart()&^after.apart() != 0 {
 			strays = append(strays, after.stray(again.apart())...)
 			settled = false
@@ -94,6 +97,7 @@ func (w *walker) remainingTrips(header cfg.BlockID, before, after *state) {
 			last.drop()
 		}
 	}
+	guess.anotherTrip()
 	for _, e := range strays {
 		(&state{episodes: [levels]*episode{e}}).drop()
 	}

@@ -39,6 +39,9 @@ func (w *walker) load(s *state, in spirv.Inst, p *Pointer) []symbolic.Value {
 	case change == Settled:
 		w.version++
 	}
+	if values := w.posted(s, p); values != nil {
+		return values
+	}
 	return w.steadyValues(p, change != Constant)
 }
 
@@ -78,6 +81,7 @@ func (w *walker) store(s *state, in spirv.Inst, p *Pointer, values []symbolic.Va
 		w.storeLocal(s, p, values)
 	case p.space != memory.Own:
 		w.touch(s, in, memory.Write, &Access{Pointer: p})
+		w.post(s, p, values)
 	}
 }
 
@@ -99,6 +103,9 @@ func (w *walker) touch(s *state, in spirv.Inst, modes memory.Mode, place *Access
 		}
 		if a.Mode.Is(memory.Write) {
 			w.version++
+		}
+		if a.Mode.Is(memory.Write) && in.Op().Class() != grammar.ClassAtomic {
+			w.wipe(w.board(a.Root))
 		}
 		if a.Mode.Is(memory.Read) && !a.Constant() {
 			c = max(c, w.Changes(in, a))
@@ -142,7 +149,9 @@ func (w *walker) other(s *state, in spirv.Inst) *state {
 		}
 	}
 	if s != nil && op.HasType() && wanted == slice.All {
-		w.define(s, in, w.unknown(w.shapes.OfValue(in), spread))
+		result := w.unknown(w.shapes.OfValue(in), spread)
+		w.draw(s, in, result)
+		w.define(s, in, result)
 	}
 	return s
 }

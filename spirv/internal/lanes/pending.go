@@ -172,6 +172,9 @@ func (w *walker) barrier(s *state, in spirv.Inst) {
 		s.episodes = [levels]*episode{}
 	}
 	apart := s.apart()
+	if apart == 0 && sync.Gathers(spirv.Workgroup) {
+		w.publish(s)
+	}
 	makes := sync.Semantics & order.MakeBits
 	inSubgroups := sync.Orders(spirv.Subgroup) | makes
 	// pass returns what becomes of an access, and whether anything is left of it.

@@ -18,7 +18,14 @@ func (w *walker) subgroupOperation(s *state, in spirv.Inst) []symbolic.Value {
 	}
 	w.UsesSubgroups = true
 	g := group{walker: w, state: s, in: in, exact: w.sized && w.SubgroupSize != 0 && s.apart()&inexact == 0 && !s.blurred}
-	if result := g.result(); len(result) == w.count(shape) && result[0].Width == width(shape.Component()) {
+	var result []symbolic.Value
+	if w.Counting != nil {
+		result = g.counted()
+	}
+	if result == nil {
+		result = g.result()
+	}
+	if len(result) == w.count(shape) && result[0].Width == width(shape.Component()) {
 		return result
 	}
 	return w.unknown(shape, symbolic.Varying)

@@ -153,6 +153,9 @@ func (a Atomic) Scope() spirv.Inst { return spirv.Inst(a).Def(a.PointerArg() + 1
 // Semantics returns its semantics, which for a compare-exchange are those of success.
 func (a Atomic) Semantics() spirv.Inst { return spirv.Inst(a).Def(a.PointerArg() + 2) }
 
+// Value returns the operand of one that has a single one, such as an addition.
+func (a Atomic) Value() spirv.Inst { return spirv.Inst(a).Def(a.PointerArg() + 3) }
+
 // Operation is a computation: an instruction, or the one inside an
 // OpSpecConstantOp or an OpExtInst.
 type Operation struct {
