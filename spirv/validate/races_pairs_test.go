@@ -120,6 +120,13 @@ var racePairs = []racePair{
 	{name: "negative float", source: "layout(binding = 4) readonly buffer F { float f[]; }; --- a[t] = t; «¦barrier();» if (f[t] < 0) sink[t] = a[t ^ 1];", want: chosen},
 	{name: "huge float", source: "layout(binding = 4) readonly buffer F { float f[]; }; --- a[t] = t; «¦barrier();» if (f[t] > 1e9) sink[t] = a[t ^ 1];", want: chosen},
 	{name: "gather", source: "a[t] = t; «¦barrier();»\nsink[t] = a[source[t] % 64];", want: chosen + `.*buffers`},
+	{name: "half a ticket", source: "if (t == 0) flag = 0; barrier(); if (source[t] > 1) data[atomicAdd(flag, 1) «/ 2¦»] = t;", want: `data-race: write after write`},
+	{
+		name: "ranks without a base", want: chosen + `write after write.*what the buffers hold`,
+		source: `#extension GL_KHR_shader_subgroup_ballot : require
+			--- bool keep = source[t] > 1; uint rank = subgroupBallotExclusiveBitCount(subgroupBallot(keep));
+			if (keep) data[rank «¦+ gl_SubgroupID * gl_SubgroupSize»] = t;`,
+	},
 	{name: "clear, then scatter", source: "a[t] = 0; «¦barrier();»\na[source[t] % 64] = t + 1;", unproven: true, want: chosen + `write after write`},
 	{name: "histogram", source: "a[t] = 0; barrier(); «a[source[t] % 64]++¦atomicAdd(a[source[t] % 64], 1)»;", want: chosen + `.*buffers`},
 	{name: "other workgroup", source: "a[t] = t; «¦barrier();» if (gl_WorkGroupID.x > 0) sink[t] = a[t ^ 1];", want: `data-race`},

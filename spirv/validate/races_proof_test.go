@@ -52,18 +52,20 @@ func allProved(t *testing.T, module []byte) bool {
 	return verdicts.Shared == barrier.RacesProved && verdicts.Buffers == barrier.RacesProved
 }
 
+func (p racePair) provesOnlyTheGood(t *testing.T) {
+	t.Parallel()
+	for side, want := range map[string]bool{"bad": false, "good": true} {
+		for build, module := range plainAndOptimised(t, p.compile(t, side)) {
+			if got := allProved(t, module); got != want {
+				t.Errorf("%s, %s: proved is %v", side, build, got)
+			}
+		}
+	}
+}
+
 func TestOnlyTheGoodTwinIsProved(t *testing.T) {
 	for _, pair := range proofPairs {
-		t.Run(pair.name, func(t *testing.T) {
-			t.Parallel()
-			for side, want := range map[string]bool{"bad": false, "good": true} {
-				for build, module := range plainAndOptimised(t, pair.compile(t, side)) {
-					if got := allProved(t, module); got != want {
-						t.Errorf("%s, %s: proved is %v", side, build, got)
-					}
-				}
-			}
-		})
+		t.Run(pair.name, pair.provesOnlyTheGood)
 	}
 }
 

@@ -98,7 +98,7 @@ func TestOrdinaryShadersAreClean(t *testing.T) {
 	}
 	// These are free of races only for the strides or the indexes that a host would pass.
 	unproven := []string{
-		"bitonic-step.comp", "clamped-image.comp", "compaction.comp", "copy-within.comp", "indexed-update.comp",
+		"bitonic-step.comp", "clamped-image.comp", "copy-within.comp", "indexed-update.comp",
 		"interleaved.comp", "planes.comp", "rows.comp", "sparse-rows.comp", "strided-update.comp",
 	}
 	for _, file := range files {

@@ -41,9 +41,10 @@ func (f Fact) Join(other Fact) (Fact, bool) {
 // describe adds to an open pair why one of its samples is open.
 func (w *watcher) describe(open *Open, x, y *side) {
 	if !sameOrigin(x, y) {
-		open.OnData = true
+		open.OnData, open.OnCounts = true, false
 		return
 	}
+	open.OnCounts = (open.OnCounts || len(open.Samples) == 1) && w.differByCounts(x, y)
 	causes := []symbolic.Value{x.MatrixStride, y.MatrixStride}
 	for symbol := range w.differences(x, y) {
 		causes = append(causes, w.Of(symbol))

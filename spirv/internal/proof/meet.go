@@ -41,6 +41,8 @@ func (w *watcher) mayMeetBy(x, y *side, ordered *symbolic.Mask, cases int64) (me
 		return met, false
 	case !sameOrigin(x, y):
 		return met, true
+	case w.ownSlots(x, y):
+		return met, false
 	}
 	return w.byCases(x, y, ordered, cases, met)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/lanes"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/order"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
@@ -160,6 +161,7 @@ type Prover struct {
 	// Sites lists the accesses to memory of those classes that anything writes.
 	Sites    []spirv.Index
 	allNeeds spirv.Semantics
+	counting lanes.Counting
 	// tooDearToUnroll is set once that has used up a budget.
 	tooDearToUnroll bool
 }
@@ -184,28 +186,34 @@ func (s *Session) Prover(classes spirv.Semantics) *Prover {
 			p.allNeeds |= needs
 		}
 	}
-	if p.Sites != nil {
-		p.slice = p.sliceOf(watched)
+	if p.Sites == nil {
+		return p
+	}
+	p.slice = p.sliceOf(watched, nil)
+	found := s.survey(p.slice)
+	p.counting = found.Counting
+	if len(found.needs) > 0 {
+		p.slice = p.sliceOf(watched, found.needs)
 	}
 	return p
 }
 
 // sliceOf leaves out the barriers, and the loops around them, if none has to do with the memory that is watched.
-func (p *Prover) sliceOf(watched map[spirv.Index]bool) *slice.Slice {
+func (p *Prover) sliceOf(watched map[spirv.Index]bool, besides map[spirv.Index]slice.Need) *slice.Slice {
 	in := p.session.in
 	matters := func(site program.Site) bool {
 		s := order.Read(in.Program.Inst(site.At))
 		return s.Semantics&p.classes != 0 || p.classes&spirv.OutputMemory != 0
 	}
-	ordered := slices.ContainsFunc(in.Program.Barriers, matters)
+	ordered := len(p.counting.Counters)+len(p.counting.Boards) > 0 || slices.ContainsFunc(in.Program.Barriers, matters)
 	wants := func(inst spirv.Inst) slice.Need {
 		switch {
 		case watched[inst.Index()]:
-			return slice.Place
+			return max(slice.Place, besides[inst.Index()])
 		case ordered && inst.Op().Class() == grammar.ClassBarrier:
 			return slice.Reach
 		}
-		return slice.None
+		return besides[inst.Index()]
 	}
 	return slice.Of(in.Program, in.Graph, in.Memory(), in.SSA(), slice.Criterion{Wants: wants})
 }

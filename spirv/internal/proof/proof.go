@@ -11,6 +11,7 @@ package proof
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
@@ -92,6 +93,8 @@ type Open struct {
 	// if that depends on what is in memory, or on something that was not followed.
 	Inputs []string
 	OnData bool
+	// OnCounts is set if that is only what the invocations have counted: ranks, ballots, and tickets from one counter.
+	OnCounts bool
 	// Overruns is set if it is a single write that some lane makes beyond its array.
 	Overruns bool
 	// Fact, unless it says nothing, would keep the two apart. If Partly is set, that is only some of the time.
@@ -138,26 +141,39 @@ func (p *Prover) Prove(request Request) *Result {
 }
 
 func (p *Prover) walk(request Request, trips int, budget int64) *Result {
-	w := &watcher{
+	w := p.newWatcher(request, budget)
+	result := w.walk(trips, w.countingFor(true))
+	if slices.ContainsFunc(slices.Collect(maps.Keys(w.trusted)), result.Walk.Void) {
+		w = p.newWatcher(request, budget)
+		result = w.walk(trips, w.countingFor(false))
+	}
+	return result
+}
+
+func (p *Prover) newWatcher(request Request, budget int64) *watcher {
+	return &watcher{
 		Prover: p, Request: request, budget: budget,
 		result: &Result{Separated: map[spirv.Index][]Pair{}},
 		open:   map[Pair]*Open{}, separated: map[separation]bool{},
-		sides: map[*lanes.Access]*side{}, sorted: map[sorting][]item{},
+		sides: map[*lanes.Access]*side{}, sorted: map[sorting][]item{}, trusted: map[*lanes.Ticket]bool{},
 	}
+}
+
+func (w *watcher) walk(trips int, counting *lanes.Counting) *Result {
 	config := lanes.Config{
-		Shader: request.Shader, SubgroupSize: request.SubgroupSize, Changes: w.changes,
-		Watcher: w, Separating: request.Separating, MaxTrips: trips, Budget: budget,
+		Shader: w.Shader, SubgroupSize: w.SubgroupSize, Changes: w.changes,
+		Watcher: w, Separating: w.Separating, Counting: counting, MaxTrips: trips, Budget: w.budget,
 	}
-	config.Slice = p.slice
+	config.Slice = w.slice
 	if _, sized := config.Sized(); !sized {
 		const reason = "the workgroup's size is not known, or is too large"
-		return &Result{Failure: &lanes.Failure{At: request.Shader.Entry.At, Reason: reason}}
+		return &Result{Failure: &lanes.Failure{At: w.Shader.Entry.At, Reason: reason}}
 	}
 	r := w.result
 	r.Walk, r.Failure = lanes.Walk(config)
-	p.session.budget -= r.Walk.Work
+	w.session.budget -= r.Walk.Work
 	if r.Failure == nil && len(r.Open) > maxOpen {
-		r.Failure = &lanes.Failure{At: request.Shader.Entry.At, Reason: "too many accesses may meet"}
+		r.Failure = &lanes.Failure{At: w.Shader.Entry.At, Reason: "too many accesses may meet"}
 	}
 	slices.SortFunc(r.Open, func(a, b *Open) int { return a.Compare(b.Pair) })
 	return r
@@ -175,6 +191,8 @@ type watcher struct {
 	separated map[separation]bool
 	sides     map[*lanes.Access]*side
 	sorted    map[sorting][]item
+	// trusted holds the tickets by which two accesses have been told apart.
+	trusted map[*lanes.Ticket]bool
 }
 
 type separation struct {
@@ -229,7 +247,7 @@ func (w *watcher) Meet(pair lanes.Pair) {
 	a, b := pair.Earlier, pair.Later
 	key := separation{PairOf(a.At, b.At), pair.Barrier}
 	switch open := w.open[key.Pair]; {
-	case w.isAtomic(a) && w.isAtomic(b), len(w.open) > maxOpen, w.separated[key]:
+	case w.isAtomic(a.At, spirv.Workgroup) && w.isAtomic(b.At, spirv.Workgroup), len(w.open) > maxOpen, w.separated[key]:
 		return
 	case pair.Barrier == 0 && open != nil && len(open.Samples) >= MaxSamples && !mayRefine(open, a, b):
 		return
@@ -265,15 +283,15 @@ func (w *watcher) separate(key separation) {
 	w.separated[key] = true
 }
 
-// isAtomic reports whether an access is so for the whole workgroup. It goes by
+// isAtomic reports whether an access is so for all in some scope. It goes by
 // the instruction, since the mode of one that is not understood has every bit.
-func (w *watcher) isAtomic(a *lanes.Access) bool {
-	in := w.Shader.Program.Inst(a.At)
+func (w *watcher) isAtomic(at spirv.Index, among spirv.Scope) bool {
+	in := w.Shader.Program.Inst(at)
 	if in.Op().Class() != grammar.ClassAtomic {
 		return false
 	}
 	scope := w.Shader.Pipeline.Constants.Of(view.Atomic(in).Scope())
-	return scope.Unknown == 0 && order.Includes(spirv.Scope(scope.Bits), spirv.Workgroup)
+	return scope.Unknown == 0 && order.Includes(spirv.Scope(scope.Bits), among)
 }
 
 func (w *watcher) addSample(x, y *side, met [2]int, via *lanes.Detour) *Open {

@@ -198,7 +198,7 @@ func (s *search) considerScatters(t *trial.Trial, d *detector) {
 		case c != nil && (s.only != nil || s.ofBuffers() && (c.first.where|c.second.where)&interp.FromBuffer == 0):
 			s.sights[t].pairs[proof.PairOf(at, at)] = true
 			s.consider(s.sighting(d, t, c), c)
-		case c != nil && s.inputsCancel(proof.PairOf(at, at)):
+		case c != nil && (s.inputsCancel(proof.PairOf(at, at)) || s.miscounts(at)):
 			s.accept(s.sighting(d, t, c))
 		case c == nil || !c.onOneInput():
 			// Inputs that ought to differ, such as two strides, may be equal in a run.
@@ -207,6 +207,12 @@ func (s *search) considerScatters(t *trial.Trial, d *detector) {
 			s.collisions[at] = new(s.sighting(d, t, c))
 		}
 	}
+}
+
+// miscounts reports whether a store gets its slots by counting. The data then say who takes one, but not which.
+func (s *search) miscounts(store spirv.Index) bool {
+	open := s.proof.Find(proof.PairOf(store, store))
+	return open != nil && open.OnCounts
 }
 
 // onOneInput reports whether nothing that was chosen led to a conflict but one input, in its addresses.
