@@ -127,6 +127,12 @@ var racePairs = []racePair{
 			--- bool keep = source[t] > 1; uint rank = subgroupBallotExclusiveBitCount(subgroupBallot(keep));
 			if (keep) data[rank «¦+ gl_SubgroupID * gl_SubgroupSize»] = t;`,
 	},
+	{
+		name: "a count that is not zero, and an id that is the workgroup's", want: `data-race: write after write`,
+		source: `uint z = gl_WorkGroupID.z, first = 64 * gl_WorkGroupID.y, found = 0; if (first >= source[z] || n > 2 || m > 2) return;
+			for (uint i = 0; i < n && found < first + 64; i++) for (uint j = 0; j < m && found < first + 64; j++)
+				if (source[m * i + j + 1] == z) { if (found >= first) data[«0¦t»] = t; found++; }`,
+	},
 	{name: "clear, then scatter", source: "a[t] = 0; «¦barrier();»\na[source[t] % 64] = t + 1;", unproven: true, want: chosen + `write after write`},
 	{name: "histogram", source: "a[t] = 0; barrier(); «a[source[t] % 64]++¦atomicAdd(a[source[t] % 64], 1)»;", want: chosen + `.*buffers`},
 	{name: "other workgroup", source: "a[t] = t; «¦barrier();» if (gl_WorkGroupID.x > 0) sink[t] = a[t ^ 1];", want: `data-race`},

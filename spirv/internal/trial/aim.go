@@ -163,9 +163,12 @@ func (a *aim) search(budget *Budget) (solved bool) {
 	return solved
 }
 
-// positive returns the variables with inputs kept above 0, where they can be.
+// positive returns the variables with inputs and the fill kept above 0, where they can be.
 func (a *aim) positive() []solve.Variable {
 	variables := slices.Clone(a.variables)
+	if a.Filled {
+		variables[fillNumber].Low = 1
+	}
 	for s, number := range a.numbers {
 		if v := &variables[number]; s.Source.Kind == symbolic.Input && v.High > 0 && a.constants == nil {
 			v.Low = max(v.Low, 1)
