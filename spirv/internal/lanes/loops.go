@@ -19,7 +19,7 @@ func (w *walker) loop(header cfg.BlockID, s *state) {
 	w.depth++
 	outer := w.frame.decided
 	for trips := 1; s != nil; trips++ {
-		before := s.snapshot()
+		before, stamps := s.snapshot(), w.stamps
 		w.frame.decided = false
 		if s = w.trip(header, s); s == nil {
 			break
@@ -29,7 +29,7 @@ func (w *walker) loop(header cfg.BlockID, s *state) {
 			limit = min(limit, maxUncertainTrips)
 		}
 		if !w.frame.decided || trips >= limit {
-			w.remainingTrips(header, before, s)
+			w.remainingTrips(header, before, s, stamps)
 			break
 		}
 	}
@@ -54,9 +54,11 @@ func (w *walker) trip(header cfg.BlockID, s *state) *state {
 // guess until a trip from there leads back into it. That trip then stands for
 // every one, by induction. A second is walked so that its accesses meet those
 // of the first: the next trip if each passes a barrier, and otherwise any.
-func (w *walker) remainingTrips(header cfg.BlockID, before, after *state) {
+func (w *walker) remainingTrips(header cfg.BlockID, before, after *state, stampsBefore stamp) {
 	guess := w.newInvariant(header, before, after)
-	defer after.drop() // Until then it stands for those who are in other trips.
+	guess.stamps = stampsBefore
+	guess.rewritesMore() // The guess stands for that trip too.
+	defer after.drop()   // Until then it stands for those who are in other trips.
 	exits := w.markExits(header)
 	var again *state
 	var strays []*episode
