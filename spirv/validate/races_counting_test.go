@@ -72,6 +72,12 @@ var ballotPairs = []racePair{
 	{name: "the last trip's counts", source: `uint done = 0; for (uint k = 0; k < n; k++) { bool mine = source[64 * k + t] == m;
 		uvec4 b = subgroupBallot(mine); «if (k < 40)¦» POST; barrier(); BELOW(counts[i]);
 		if (mine) a[done + base + RANK(b)] = t; done += total; barrier(); }`},
+	{name: "posted on the first trip only", source: `if (t == 0) other = «0¦1»; barrier(); uint x = 1; VOTE; if (b.x != 0) sink[t] = 0;
+		for (uint k = 0; k < n; k++) { a[t * x] = t; x = other; barrier(); if (x == 0) { if (t == 0) other = 1; barrier(); } }
+		if (b.y != 0) a[t] = 0;`},
+	{name: "a ballot for each selector", source: `if (keep) { uvec4 b; uint v = t, i = 0;
+		switch (source[t]) { case 0: v += 100; default: «b = subgroupBallot(true);¦v++;» } «¦b = subgroupBallot(true);»
+		if (subgroupElect()) i = atomicAdd(tail, BITS(b)); items[subgroupBroadcastFirst(i) + RANK(b)] = v; }`},
 	{name: "ballots of two halves", source: `uvec4 b; «if (source[t] > 7) b = subgroupBallot(keep); else¦» b = subgroupBallot(keep);
 		if (keep) a[gl_SubgroupID * gl_SubgroupSize + RANK(b)] = t;`},
 	{name: "one ticket for a subgroup", source: `RESET; VOTE; uint i = 0; if (subgroupElect()) i = atomicAdd(count, «1¦BITS(b)»);

@@ -29,6 +29,10 @@ var proofPairs = []racePair{
 		if (changed) a[«0¦t»] = t; barrier(); sink[t] = a[0];`},
 	{name: "elected after a break", source: `if (t == 2) sink[0] = a[1];
 		for (uint k = 0; k < n; k++) { if (subgroupElect()) a[t] = k; «if (k == 20) { if (t == 0) break; }¦» }`},
+	{name: "a broadcast for each selector", source: `#extension GL_KHR_shader_subgroup_ballot : require
+		layout(local_size_x = 4) in; --- uint x, v = t;
+		switch (source[t]) { case 0: v += 100; default: «x = subgroupBroadcastFirst(source[t]);¦v++;» } «¦x = subgroupBroadcastFirst(source[t]);»
+		a[t + (x & 31)] = v; barrier(); sink[t] = a[t];`},
 	{name: "a subgroup's memory scope", source: "layout(local_size_x = 32) in; --- a[t] = t; SYNC(Workgroup, «Subgroup¦Workgroup», Shared, 0); sink[t] = a[31 - t];"},
 	{name: "a read-only view of an address", source: `#extension GL_EXT_buffer_reference : require
 		layout(buffer_reference) buffer W { uint v; }; layout(buffer_reference) readonly buffer R { uint v; };

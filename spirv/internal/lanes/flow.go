@@ -161,6 +161,7 @@ func (w *walker) take(id cfg.BlockID) *state {
 	delete(w.waiting, id)
 	for _, s := range w.held[id] {
 		s.drop()
+		w.era++
 	}
 	delete(w.held, id)
 	return w.merge(states)

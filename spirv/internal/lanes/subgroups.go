@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
@@ -52,10 +53,24 @@ func (g group) each(arg int, f func(symbolic.Value) symbolic.Value) (result []sy
 
 // shared returns the spread of a result that is the same in each subgroup, whatever went into it.
 func (g group) shared() symbolic.Spread {
-	if !g.sized || int(g.SubgroupSize) < g.Lanes {
+	switch {
+	case g.inVaryingSwitch(): // Those with each selector may get a result of their own.
+		return symbolic.Varying
+	case !g.sized || int(g.SubgroupSize) < g.Lanes:
 		return symbolic.InWorkgroup
 	}
 	return 0
+}
+
+func (w *walker) inVaryingSwitch() bool {
+	splitsSubgroups := func(s *state) bool { return s.apart()&(symbolic.InSubgroup|symbolic.Unsteady) != 0 }
+	for _, states := range w.held {
+		w.Work++
+		if slices.ContainsFunc(states, splitsSubgroups) {
+			return true
+		}
+	}
+	return false
 }
 
 // members iterates over the lanes of the mask that are in a lane's subgroup.
