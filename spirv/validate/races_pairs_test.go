@@ -133,6 +133,11 @@ var racePairs = []racePair{
 			for (uint i = 0; i < n && found < first + 64; i++) for (uint j = 0; j < m && found < first + 64; j++)
 				if (source[m * i + j + 1] == z) { if (found >= first) data[«0¦t»] = t; found++; }`,
 	},
+	{
+		name: "the bits of data are no count of votes", want: `^note race-unproven`,
+		source: `#extension GL_KHR_shader_subgroup_ballot : require
+			--- data[«¦64 * »subgroupBallotBitCount(uvec4(source[«t¦0»], 0, 0, 0)) «¦+ t»] = t;`,
+	},
 	{name: "clear, then scatter", source: "a[t] = 0; «¦barrier();»\na[source[t] % 64] = t + 1;", unproven: true, want: chosen + `write after write`},
 	{name: "histogram", source: "a[t] = 0; barrier(); «a[source[t] % 64]++¦atomicAdd(a[source[t] % 64], 1)»;", want: chosen + `.*buffers`},
 	{name: "other workgroup", source: "a[t] = t; «¦barrier();» if (gl_WorkGroupID.x > 0) sink[t] = a[t ^ 1];", want: `data-race`},

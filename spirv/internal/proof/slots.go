@@ -144,9 +144,9 @@ func (w *watcher) differByCounts(x, y *side) bool {
 	isCount := func(s *symbolic.Symbol) bool {
 		if t := w.Tickets[s]; t != nil {
 			counters[t.Counter] = true
-			return t.Size.Known() || t.Size.Symbol().CountsBits()
+			return t.Size.Known() || t.Size.Symbol().CountsVotes()
 		}
-		return w.Ranks[s] != nil || s.CountsBits()
+		return w.Ranks[s] != nil || s.CountsVotes()
 	}
 	seen, counted := map[*symbolic.Symbol]bool{}, true
 	done := func(s *symbolic.Symbol) bool { return !counted || seen[s] || isCount(s) }

@@ -1,6 +1,8 @@
 package symbolic
 
 import (
+	"slices"
+
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 )
 
@@ -66,8 +68,12 @@ func (a *Algebra) BitCount(ballot [4]Value) Value {
 	return a.symbol(opBitCount, 32, Interval{High: int64(a.Subgroup)}, ballot[:]...)
 }
 
-// CountsBits reports whether there is a symbol, and [Algebra.BitCount] made it.
-func (s *Symbol) CountsBits() bool { return s != nil && s.Op == opBitCount }
+// CountsVotes reports whether there is a symbol, and [Algebra.BitCount] made it of a subgroup's ballot and not of data.
+func (s *Symbol) CountsVotes() bool {
+	isData := func(term Term) bool { return term.Args != nil || term.Source.Kind != Opaque }
+	holdsData := func(word Value) bool { return slices.ContainsFunc(word.Terms(), isData) }
+	return s != nil && s.Op == opBitCount && s.Spread&^InWorkgroup == 0 && !slices.ContainsFunc(s.Args, holdsData)
+}
 
 // Excess returns a range for x - y modulo their width. Unlike that of a
 // difference, it is not blunted by sums that were too long to keep apart.
