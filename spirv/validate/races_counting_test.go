@@ -102,3 +102,13 @@ func TestOnlyRightCompactionIsProved(t *testing.T) {
 		t.Run(pair.name, pair.provesOnlyTheGood)
 	}
 }
+
+func TestCountThatIsTooDearToFollowCostsNoProof(t *testing.T) {
+	dear := racePair{source: compacting + `uint hash = source[t];
+		for (uint i = 0; i < 200; i++) for (uint j = 0; j < 200; j++) hash = hash * 31 ^ j;
+		a[t] = hash; barrier(); uint votes = BITS(subgroupBallot(a[0] > t));
+		for (uint s = 1; s < 64; s *= 2) { if (votes > 0) sink[t ^ s] = t; SYNC(Workgroup, Workgroup, Buffer, 0); }`}
+	if !allProved(t, dear.compile(t, "")) {
+		t.Error("not proved")
+	}
+}

@@ -162,6 +162,8 @@ type Prover struct {
 	Sites    []spirv.Index
 	allNeeds spirv.Semantics
 	counting lanes.Counting
+	// plainSlice is the slice less what only counting needs. Walks take it once one has failed with the whole.
+	plainSlice, walked *slice.Slice
 	// tooDearToUnroll is set once that has used up a budget.
 	tooDearToUnroll bool
 }
@@ -189,12 +191,13 @@ func (s *Session) Prover(classes spirv.Semantics) *Prover {
 	if p.Sites == nil {
 		return p
 	}
-	p.slice = p.sliceOf(watched, nil)
-	found := s.survey(p.slice)
-	p.counting = found.Counting
-	if len(found.needs) > 0 {
+	p.plainSlice = p.sliceOf(watched, nil)
+	found := s.survey(p.plainSlice)
+	p.slice, p.counting = p.plainSlice, found.Counting
+	if len(found.needs)+len(found.Boards) > 0 {
 		p.slice = p.sliceOf(watched, found.needs)
 	}
+	p.walked = p.slice
 	return p
 }
 

@@ -131,9 +131,15 @@ func (p *Prover) Prove(request Request) *Result {
 	if p.classes&memory.DeviceMemory != 0 { // Their addresses seldom depend on a count that unrolling would settle.
 		unrolled, rough = budget/6, budget/6
 	}
-	if !p.tooDearToUnroll {
-		result := p.walk(request, manyTrips, unrolled)
-		if p.tooDearToUnroll = result.Failure != nil && result.Failure.Exhausted; !p.tooDearToUnroll {
+	for !p.tooDearToUnroll {
+		switch result := p.walk(request, manyTrips, unrolled); {
+		case result.Failure == nil || result.Failure.Vacuous:
+			return result
+		case p.walked != p.plainSlice: // What counting needs may be to blame.
+			p.walked, p.counting = p.plainSlice, lanes.Counting{}
+		case result.Failure.Exhausted:
+			p.tooDearToUnroll = true
+		default:
 			return result
 		}
 	}
@@ -164,7 +170,7 @@ func (w *watcher) walk(trips int, counting *lanes.Counting) *Result {
 		Shader: w.Shader, SubgroupSize: w.SubgroupSize, Changes: w.changes,
 		Watcher: w, Separating: w.Separating, Counting: counting, MaxTrips: trips, Budget: w.budget,
 	}
-	config.Slice = w.slice
+	config.Slice = w.walked
 	if _, sized := config.Sized(); !sized {
 		const reason = "the workgroup's size is not known, or is too large"
 		return &Result{Failure: &lanes.Failure{At: w.Shader.Entry.At, Reason: reason}}
