@@ -41,7 +41,10 @@ func (t *Tried) add(run *interp.Run, of *trial.Trial) {
 
 func (t *Tried) String() string {
 	var with []string
-	if t.hadInputs {
+	switch {
+	case t.hadInputs && t.lowest == t.highest:
+		with = append(with, fmt.Sprintf("all inputs %d", t.lowest))
+	case t.hadInputs:
 		with = append(with, fmt.Sprintf("inputs from %d to %d", t.lowest, t.highest))
 	}
 	if len(t.fills) > 0 {
