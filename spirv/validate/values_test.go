@@ -160,6 +160,37 @@ func TestRunsThatNeverSplitGiveAWarning(t *testing.T) {
 	wantSplit(t, judge.Compile(t, "comp", valuesSource(tw.fill(tw.bad))))
 }
 
+// A branch that goes both ways for another reason says nothing of its varying half.
+func TestUntriedHalfOfAConditionStaysAnError(t *testing.T) {
+	const floats = "layout(binding = 7) readonly buffer F { float f[]; }; @"
+	for _, varying := range []string{"isnan(f[G])", "isinf(f[G])", "f[G] != f[G]"} {
+		text := floats + "if (gl_WorkGroupID.x >= U || " + varying + ") return; barrier();"
+		bothForms(t, varying, judge.Compile(t, "comp", valuesSource(text)), func(t *testing.T, data []byte) { wantSplit(t, data) })
+	}
+	for name, text := range map[string]string{
+		"short circuit": "if (gl_WorkGroupID.x >= U || unpackHalf2x16(floatBitsToUint(f[G])).x == 3) return; barrier();",
+		"both computed": "bool rare = unpackHalf2x16(floatBitsToUint(f[G])).x == 3, past = gl_WorkGroupID.x >= U; if (past || rare) return; barrier();",
+	} {
+		bothForms(t, name, judge.Compile(t, "comp", valuesSource(floats+text)), func(t *testing.T, data []byte) {
+			wantRules(t, findings(t, data, "", native), ruleDivergent)
+		})
+	}
+}
+
+func TestInfinityIsTriedWhereTheShaderAsksForIt(t *testing.T) {
+	const text = `layout(binding = 7) readonly buffer F { float f[]; }; @ if (isinf(f[uint(float(G) / $)])) return; barrier();`
+	tw := twin{text: text, good: "64.0", bad: "32.0"}
+	wantRules(t, findings(t, judge.Compile(t, "comp", valuesSource(tw.fill(tw.good))), "", native), ruleUnproven)
+	wantSplit(t, judge.Compile(t, "comp", valuesSource(tw.fill(tw.bad))))
+}
+
+func TestRunThatIsCutOffClearsNothing(t *testing.T) {
+	const text = "for (uint b = 0; b < 64000033; b += 64) { if (G / 64 >= U || b + G % 64 >= 64000033) break; barrier(); }"
+	bothForms(t, "a long row", judge.Compile(t, "comp", valuesSource(text)), func(t *testing.T, data []byte) {
+		wantRules(t, findings(t, data, "", native), ruleDivergent)
+	})
+}
+
 func TestMeshOutputsNeedTheWholeWorkgroup(t *testing.T) {
 	tw := twin{good: "payload.counts[gl_LocalInvocationIndex / 32]", bad: "payload.counts[gl_LocalInvocationIndex / 16]", text: `#version 460
 		#extension GL_EXT_mesh_shader : require

@@ -12,7 +12,7 @@ import (
 
 // Tried sums up some runs, by what decided anything in them.
 type Tried struct {
-	runs          int
+	runs, cutOff  int
 	lowest        int64
 	highest       int64
 	hadInputs     bool
@@ -20,8 +20,15 @@ type Tried struct {
 	subgroupSizes []uint32
 }
 
+func wasCutOff(run *interp.Run) bool {
+	return run.Cut || slices.ContainsFunc(run.Obstacles, func(o interp.Obstacle) bool { return o.Limit })
+}
+
 func (t *Tried) add(run *interp.Run, of *trial.Trial) {
 	t.runs++
+	if wasCutOff(run) {
+		t.cutOff++
+	}
 	for _, in := range run.Inputs {
 		if in.Taint&of.Used == 0 {
 			continue
@@ -56,6 +63,9 @@ func (t *Tried) String() string {
 	}
 	if sizes != nil {
 		with = append(with, "subgroups of "+strings.Join(sizes, " or "))
+	}
+	if t.cutOff > 0 {
+		with = append(with, fmt.Sprintf("%d cut off", t.cutOff))
 	}
 	if with == nil {
 		return count(t.runs, "run")

@@ -39,6 +39,17 @@ func absorberOf(op grammar.Op) absorber {
 	return absorbsNothing
 }
 
+// deciding returns the taints of the known operands, less those of one that the other makes irrelevant.
+func (a absorber) deciding(x, y slot) Taint {
+	switch value := fold.Truth(a == absorbsTrue); {
+	case x.bits == value && y.bits != value:
+		return x.taint
+	case y.bits == value && x.bits != value:
+		return y.taint
+	}
+	return x.taint | y.taint
+}
+
 // settle returns the operand that decides an otherwise unknown result, or else that result.
 func (a absorber) settle(x, y, result slot) slot {
 	for _, operand := range [...]slot{x, y} {

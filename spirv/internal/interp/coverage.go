@@ -9,7 +9,7 @@ import (
 
 // Coverage says what runs of one shader have done: which edges they took,
 // which loops that inputs control they went round once and which twice, and
-// which instructions accessed memory.
+// which instructions accessed memory. An edge has a second mark, see [Shader.tested].
 type Coverage []bool
 
 // The marks that each address of the code has in a Coverage, after the edges'.
@@ -18,17 +18,19 @@ const (
 	twiceRound
 	accessed
 	parted // at a branch
-	tested // likewise: its condition has come from something that differs between invocations
 	marksPerAddress
 )
 
 func (s *Shader) newCoverage() Coverage {
-	return make(Coverage, len(s.edges)+marksPerAddress*len(s.code))
+	return make(Coverage, 2*len(s.edges)+marksPerAddress*len(s.code))
 }
 
 func (s *Shader) mark(pc address, which int) int {
-	return len(s.edges) + marksPerAddress*int(pc) + which
+	return 2*len(s.edges) + marksPerAddress*int(pc) + which
 }
+
+// tested returns the mark which says that an edge was taken for the sake of something that differs between invocations.
+func (s *Shader) tested(way int32) int { return len(s.edges) + int(way) }
 
 // Add returns c, or a new Coverage if c is nil, with another's marks added.
 func (c Coverage) Add(other Coverage) Coverage {
@@ -145,9 +147,9 @@ func (c *compiler) addLoops(blocks cfg.Function, starts map[cfg.BlockID]address)
 }
 
 // noteWay marks a branch if another invocation has left the same instance of it for another block.
-func (r *Run) noteWay(inv *invocation, to cfg.BlockID, condition Taint) {
+func (r *Run) noteWay(inv *invocation, way int32, condition Taint) {
 	if condition&FromID != 0 {
-		r.Taken[r.mark(inv.pc-1, tested)] = true
+		r.Taken[r.tested(way)] = true
 	}
 	mark := r.mark(inv.pc-1, parted)
 	// One workgroup cannot show what another may do between two invocations' reads.
@@ -162,6 +164,7 @@ func (r *Run) noteWay(inv *invocation, to cfg.BlockID, condition Taint) {
 		instance = bits.RotateLeft64(instance*mixer, 29) ^ uint64(l.pc)<<32 ^ uint64(l.iteration)
 	}
 	r.Steps += int64(2 + len(inv.nest)/2)
+	to := r.edges[way].block
 	if first, known := r.ways[instance]; known {
 		r.Taken[mark] = first != to
 	} else {
@@ -171,22 +174,24 @@ func (r *Run) noteWay(inv *invocation, to cfg.BlockID, condition Taint) {
 }
 
 // Partings sorts the branches by what runs with [Config.Partings] did at them.
-// They took those of never more than one way, and always all together, even
-// when the condition was computed from what differs between invocations.
-func (s *Shader) Partings(c Coverage) (never, did []spirv.Index) {
+// Some run has parted invocations at those of did. None has at those of never,
+// which the runs that ended have taken more than one way, each time for the
+// sake of something that differs between invocations. In "a || b" with a
+// uniform a, that takes a run in which b holds.
+func (s *Shader) Partings(all, ended Coverage) (never, did []spirv.Index) {
 	for pc, o := range s.code {
-		if c == nil || o.code != opBranch && o.code != opSwitch {
+		if all == nil || o.code != opBranch && o.code != opSwitch {
 			continue
 		}
 		targets := map[cfg.BlockID]bool{}
 		for way := o.edge; way < o.edge+o.n; way++ {
-			if c[way] {
+			if ended != nil && ended[s.tested(way)] {
 				targets[s.edges[way].block] = true
 			}
 		}
-		if c[s.mark(address(pc), parted)] {
+		if all[s.mark(address(pc), parted)] {
 			did = append(did, o.at)
-		} else if len(targets) > 1 && c[s.mark(address(pc), tested)] {
+		} else if len(targets) > 1 {
 			never = append(never, o.at)
 		}
 	}

@@ -45,6 +45,8 @@ func (r *Run) execute(inv *invocation, limit int64) {
 					result = o.absorbs.settle(*x, *y, result)
 				} else if r.operands.Undefined {
 					result = result.with(unknown(o.at))
+				} else if o.absorbs != absorbsNothing && r.config.Partings {
+					result.taint = result.taint&^FromID | o.absorbs.deciding(*x, *y)&FromID
 				}
 				regs[o.dst+k] = result
 			}
@@ -116,7 +118,7 @@ func (r *Run) branch(inv *invocation, o *op) {
 	r.cover(int(way))
 	if r.config.Partings {
 		inv.control |= condition.taint & FromID
-		r.noteWay(inv, r.edges[way].block, condition.taint)
+		r.noteWay(inv, way, condition.taint)
 	}
 	r.follow(inv, way)
 }

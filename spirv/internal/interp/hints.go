@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
@@ -103,15 +105,25 @@ func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
 		return fold.SignExtend(s.bits, cmp.Or(o.width, 32))
 	}
 	have, want := read(own), read(other)
+	huge := o.isFloat && max(want, -want) == types.Huge
+	var nonFinite []int64
+	switch test := r.p.Inst(o.at).Op(); {
+	case huge, test == grammar.OpIsInf:
+		nonFinite = []int64{settings.MinusInfinity, settings.Infinity}
+	case own == other && (test == grammar.OpIsNan || test == grammar.OpFUnordNotEqual || test == grammar.OpFOrdEqual):
+		nonFinite = []int64{settings.NaN}
+	}
 	fill := []Input{{Value: have, Taint: FromBuffer}}
 	for _, in := range append(fill, r.Inputs[:min(len(r.Inputs), maxCandidates)]...) {
 		if own.taint&in.Taint == 0 {
 			continue
 		}
-		if o.isFloat && max(want, -want) == types.Huge {
-			if !in.integer {
-				hints = append(hints, Hint{way, in.Name, math.MinInt64}, Hint{way, in.Name, math.MaxInt64})
+		if !in.integer {
+			for _, value := range nonFinite {
+				hints = append(hints, Hint{way, in.Name, value})
 			}
+		}
+		if huge {
 			continue
 		}
 		level := in.Value + want - have

@@ -1,12 +1,12 @@
 package interp
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/settings"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 )
 
@@ -86,11 +86,7 @@ func number(n int64, s *types.Shape, taint Taint, at spirv.Index) (value slot) {
 	case types.Boolean:
 		value.bits = fold.Truth(n != 0)
 	default:
-		f := float64(n)
-		if n == math.MinInt64 || n == math.MaxInt64 { // The ends stand for the infinities.
-			f = math.Inf(int(n>>62 | 1))
-		}
-		value = floatSlot(f, s, at)
+		value = floatSlot(settings.Float(n), s, at)
 	}
 	value.taint |= taint
 	return value

@@ -217,7 +217,8 @@ func (c *compiler) eachComponent(dst register, result *types.Shape, o view.Opera
 	if count <= 2 && steps[0]*steps[1] == 1 {
 		code := opBinary
 		switch {
-		case fold.Comparison(o.Op) != nil && source.Kind != types.Boolean || o.Op == grammar.OpBitwiseAnd:
+		case fold.Comparison(o.Op) != nil && source.Kind != types.Boolean,
+			o.Op == grammar.OpBitwiseAnd, o.Op == grammar.OpIsNan, o.Op == grammar.OpIsInf:
 			code = opCompare
 		case n == 1 && o.Op == grammar.OpIAdd:
 			code = opAdd

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -168,45 +167,6 @@ func without[V any](m map[string]V, key string) map[string]V {
 	copied := maps.Clone(m)
 	delete(copied, key)
 	return copied
-}
-
-func (o *Options) setBuffers(text string) error {
-	pattern, value, _ := strings.Cut(text, ":")
-	if !takesValue(pattern) {
-		pattern, value = "", text
-	}
-	switch number, err := parseFill(value); {
-	case text == IndexPattern || text == RandomPattern:
-		o.BufferPattern, o.BufferValue = text, nil
-	case err == nil:
-		o.BufferPattern, o.BufferValue = pattern, &number
-	default:
-		return errors.New("want index, random, random:SEED, N, half:N or few:N, where N is an integer, inf or -inf")
-	}
-	return nil
-}
-
-func takesValue(pattern string) bool {
-	return pattern == HalfPattern || pattern == FewPattern || pattern == RandomPattern
-}
-
-// infinities holds the numbers that fill floats with those.
-var infinities = map[string]int64{"-inf": math.MinInt64, "inf": math.MaxInt64}
-
-func parseFill(text string) (int64, error) {
-	if n, infinite := infinities[text]; infinite {
-		return n, nil
-	}
-	return strconv.ParseInt(text, 0, 64)
-}
-
-func formatFill(n int64) string {
-	for text, infinite := range infinities {
-		if n == infinite {
-			return text
-		}
-	}
-	return strconv.FormatInt(n, 10)
 }
 
 func (o *Options) setInput(text string) error {
