@@ -12,6 +12,8 @@ import (
 // axisSet has a bit for each of x, y and z.
 type axisSet uint8
 
+func (a axisSet) has(axis int) bool { return a&(1<<axis) != 0 }
+
 // carried says which ids each component of a vector holds, or of the vector behind a pointer.
 type carried [4]axisSet
 

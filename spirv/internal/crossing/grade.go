@@ -55,6 +55,9 @@ func (s *search) grade(st *study, c *sighting) (grade Grade, doubt string) {
 	}
 	overlaps := st.collides(c.Variable) && !c.isHandOff()
 	switch {
+	case overlaps && s.losesResults(st, c.Variable):
+		const format = "if the dispatch has several workgroups along %c, whose id decides the value but not the place"
+		return Likely, fmt.Sprintf(format, "xyz"[st.axis])
 	case overlaps && !s.collidesEverywhere(c.Variable):
 		return Possible, fmt.Sprintf("only if the dispatch has several workgroups along %c", "xyz"[st.axis])
 	case overlaps && s.repeatsItself(st, c.Variable):
@@ -100,13 +103,13 @@ func (s *search) lesserDoubt(c *sighting) string {
 // lookAtValues runs again for the pairs of writes whose values were left out,
 // since a write of the same value is the lesser fault.
 func (s *search) lookAtValues() {
-	isBlind := func(c *sighting) bool {
-		return c.values == unknownValues && (c.isHandOff() || s.collidesEverywhere(c.Variable))
+	isBlind := func(st *study, c *sighting) bool {
+		return c.values == unknownValues && (c.isHandOff() || s.collidesEverywhere(c.Variable) || s.isUnplaced(st, c))
 	}
 	stores := map[spirv.Index]bool{}
 	for _, st := range s.studies {
 		for _, c := range st.survivors {
-			if isBlind(c) {
+			if isBlind(st, c) {
 				stores[c.First.At], stores[c.Second.At] = true, true
 			}
 		}
@@ -121,7 +124,7 @@ func (s *search) lookAtValues() {
 	for _, st := range s.studies {
 		again := map[*experiment]*experiment{}
 		for _, c := range st.survivors {
-			if obstacle != nil || series.Room() < len(st.groups) || !isBlind(c) {
+			if obstacle != nil || series.Room() < len(st.groups) || !isBlind(st, c) {
 				continue
 			}
 			if again[c.in] == nil {

@@ -31,7 +31,7 @@ func (s *search) layouts() (all []layout) {
 		if axis == 0 && s.atomics {
 			length = ticketLine
 		}
-		read := s.axes&(1<<axis) != 0 || s.axes == 0 && axis == 0
+		read := s.axes.has(axis) || s.axes == 0 && axis == 0
 		if count > 1 || count == 0 && read {
 			all = append(all, s.line(axis, min(length, room)))
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
@@ -33,6 +34,9 @@ type search struct {
 	budget      trial.Budget
 	guide       *guide
 
+	// unplaced holds the unplaced axes of the stores that have been looked into.
+	unplaced map[spirv.Index]axisSet
+
 	studies []*study
 	ended   bool // a run has
 	tiles   bool // as in a detector, for any run
@@ -51,6 +55,7 @@ type study struct {
 
 func newSearch(sv *survey, shader slice.Shader, subgroupSize uint32, sizeGuessed bool) *search {
 	s := &search{survey: sv, options: &shader.Pipeline.Options, subgroupSize: subgroupSize, sizeGuessed: sizeGuessed}
+	s.unplaced = map[spirv.Index]axisSet{}
 	share := int64(smallShare)
 	if s.atomics || s.dispatchGiven() {
 		share = largeShare
@@ -73,7 +78,12 @@ func (s *search) explore() {
 		return
 	}
 	s.guide = s.newGuide()
+	// Writes that collide count only if they do along every axis, or along an unplaced one.
+	spared, unplaced := false, sync.OnceValue(func() axisSet { return s.unplacedAxes(s.sites) })
 	for _, l := range slices.Backward(s.layouts()) {
+		if spared && !unplaced().has(l.axis) {
+			continue
+		}
 		st := &study{layout: l}
 		s.studies, s.stopped = append(s.studies, st), nil
 		s.reach(st)
@@ -84,10 +94,7 @@ func (s *search) explore() {
 		if s.isBlocked() {
 			break
 		}
-		// Writes that collide count only if they do along every axis.
-		if s.onlyWrites() && !s.dispatchGiven() && len(st.survivors) == 0 {
-			break
-		}
+		spared = spared || s.onlyWrites() && !s.dispatchGiven() && len(st.survivors) == 0
 	}
 	if s.budget.Left <= 0 && s.gaps == nil {
 		s.giveUp(s.entry.At, "the steps ran out before all inputs were tried")
