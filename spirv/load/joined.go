@@ -2,6 +2,8 @@ package load
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"io"
 	"iter"
 
@@ -42,6 +44,24 @@ func (j joined) candidates(r io.Reader) iter.Seq[candidate] {
 				end, next = moduleEnd(p.data)
 			}
 			if !yield(j.read(p, end)) {
+				return
+			}
+		}
+	}
+}
+
+// wrappedCandidates is for modules with other data around them. It passes over a magic number that starts none.
+func (j joined) wrappedCandidates(r io.Reader) iter.Seq[candidate] {
+	return func(yield func(candidate) bool) {
+		for p := range j.pieces(r) {
+			if !isHeader(p.data) {
+				continue
+			}
+			m, err := embeddedModule(newRegion(bytes.NewReader(p.data), 0, p.size), false, int64(j.limit))
+			if fault, damaged := errors.AsType[*spirv.FormatError](err); damaged {
+				err = cmp.Or(p.err, j.locate(p.offset, fault))
+			}
+			if !yield(candidate{Member: newMember(nameAt(j.name, p.offset), j.form, m, err)}) {
 				return
 			}
 		}

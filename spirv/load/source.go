@@ -1,13 +1,14 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 )
 
-// source finds the lists of numbers in a text that start with the magic number.
+// source finds the lists of numbers in a text that have the magic number.
 // Any such list counts, whatever stands before it, so none is overlooked.
 type source struct {
 	*scanner
@@ -16,7 +17,13 @@ type source struct {
 	// unclosed is the closer of a list that a fault has ended early, and in
 	// which more modules may follow.
 	unclosed kind
+	// inside is the closer of the last bracket, until any closes.
+	inside kind
+	// wrapped is set if the current module has other numbers ahead of it in its list.
+	wrapped bool
 }
+
+var closers = [256]kind{'{': '}', '[': ']', '(': ')'}
 
 func arrayCandidates(text io.Reader, limit int64) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
@@ -29,7 +36,11 @@ func arrayCandidates(text io.Reader, limit int64) iter.Seq[candidate] {
 			if j.name == "" || a.closer == endOfText {
 				j.name = fmt.Sprintf("line%d", a.marks[0].line)
 			}
-			for c := range j.candidates(a) {
+			read := j.candidates
+			if s.wrapped {
+				read = j.wrappedCandidates
+			}
+			for c := range read(a) {
 				if !yield(c) {
 					return
 				}
@@ -37,7 +48,8 @@ func arrayCandidates(text io.Reader, limit int64) iter.Seq[candidate] {
 			if a.failed() {
 				return
 			}
-			if !errors.Is(a.err, io.EOF) {
+			s.inside = endOfText
+			if !errors.Is(a.err, io.EOF) && !s.wrapped {
 				s.unclosed = a.closer
 			}
 		}
@@ -59,11 +71,11 @@ func (s *source) findArray(a *array) bool {
 		}
 		closer, starts := s.startsList()
 		if !starts {
-			s.declared.see(s.scanner)
-			s.next()
+			s.see()
 			continue
 		}
-		resumed := s.before[0] == ','
+		resumed := s.before[0] == ',' && s.unclosed != endOfText
+		s.wrapped = s.before[0] == ',' && !resumed
 		if start, ok := readMagic(s.scanner); ok {
 			if !resumed {
 				s.name = string(s.declared.name)
@@ -75,6 +87,16 @@ func (s *source) findArray(a *array) bool {
 	return false
 }
 
+// see moves past a token that starts no list.
+func (s *source) see() {
+	switch s.kind {
+	case '{', '[', '(', '}', ']', ')':
+		s.inside = closers[s.kind]
+	}
+	s.declared.see(s.scanner)
+	s.next()
+}
+
 // startsList reports whether the token may be a list's first number, and what would end that list.
 func (s *source) startsList() (closer kind, starts bool) {
 	if s.kind != number {
@@ -84,17 +106,11 @@ func (s *source) startsList() (closer kind, starts bool) {
 	if opener == ')' && s.before[1] == word && s.before[2] == '(' { // a cast
 		opener = s.before[3]
 	}
-	switch opener {
-	case ',': // inside some other list, such as a table of formats
-		return s.unclosed, s.unclosed != endOfText
-	case '{':
-		return '}', true
-	case '[':
-		return ']', true
-	case '(':
-		return ')', true
+	if opener == ',' { // after a fault, or behind an engine's own header
+		closer = cmp.Or(s.unclosed, s.inside)
+		return closer, closer != endOfText
 	}
-	return endOfText, true
+	return closers[opener], true
 }
 
 // opening is the magic number at the start of a list.

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -80,6 +81,28 @@ func TestManyArrays(t *testing.T) {
 		"bad assembly":   {"; mine\nOpCapability Shoder", "!"},
 	} {
 		t.Run(name, func(t *testing.T) { wantMembers(t, c.file, Options{}, c.want, m) })
+	}
+}
+
+func TestModulesBehindAnEnginesHeader(t *testing.T) {
+	m := shader(t)
+	bytesOf := func(name, content string) string {
+		return "static const uint8_t " + name + "[] = {" + list([]byte("CSH\x0b\x03\x02\x01"+content+"\x00\x01\x10"), "%#x", 1) + "};\n"
+	}
+	for name, c := range map[string]struct{ file, want string }{
+		"alone":        {bytesOf("a", m), ""},
+		"among others": {bytesOf("a", m) + bytesOf("dxbc", "DXBC") + arrayOf("b", m) + bytesOf("c", m), "a b c"},
+		"twice in one": {bytesOf("a", m+"CSH"+m), fmt.Sprintf("a a+%#x", len(m)+3)},
+		"in words":     {arrayOf("a", "SIZE"+m+"MORE") + arrayOf("b", m), "a b"},
+		"damaged":      {bytesOf("a", m[:len(m)-20]) + bytesOf("b", m), "a! b"},
+		"only a magic": {bytesOf("a", m[:8]) + "int magics[] = {1, 0x07230203, 2, OTHER};", "?"},
+	} {
+		t.Run(name, func(t *testing.T) { wantMembers(t, c.file, Options{}, c.want, m) })
+	}
+	large := largeShader(t, headSize/2)
+	members := slices.Collect(Members(strings.NewReader(bytesOf("a", large)), Options{MaxSize: int64(len(large) / 2)}))
+	if len(members) != 1 || !errors.Is(members[0].Err, ErrTooLarge) {
+		t.Errorf("beyond the limit: got %v", members)
 	}
 }
 
