@@ -133,7 +133,7 @@ func (in Input) StartsWith(prefixes ...string) bool {
 // nowhere is still an input, so that its failure is reported in its turn.
 //
 // A search also takes the files that match a valid glob: by their paths below
-// the folder, or by their names if it has no slash.
+// the folder, by their names if it has no slash, or by their whole paths if it is absolute.
 func Find(paths []string, skip string, include ...string) []Input {
 	s := search{include: include}
 	if skip != "" {
@@ -196,19 +196,22 @@ func (s *search) folder(path, relative string) {
 				in.Err = RequireRegular(in.Path) // Opening a FIFO would wait for ever.
 			}
 			s.found = append(s.found, in)
-		case s.includes(in.Relative) && RequireRegular(in.Path) == nil:
+		case s.includes(in) && RequireRegular(in.Path) == nil:
 			in.Included = true
 			s.found = append(s.found, in)
 		}
 	}
 }
 
-func (s *search) includes(relative string) bool {
+func (s *search) includes(in Input) bool {
 	return slices.ContainsFunc(s.include, func(glob string) bool {
-		if !strings.Contains(glob, "/") {
-			return doublestar.MatchUnvalidated(glob, filepath.Base(relative))
+		name := in.Relative
+		if filepath.IsAbs(glob) {
+			name, _ = filepath.Abs(in.Path) // Fails only where the path cannot be opened either.
+		} else if !strings.Contains(glob, "/") {
+			name = filepath.Base(name)
 		}
-		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(relative))
+		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(name))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -230,7 +231,7 @@ func (p *Project) flagKeys() keys {
 		return err
 	})
 	add("baseline", p.path, anything)
-	add("include", value.text, CheckGlob)
+	add("include", p.includeGlob, CheckGlob)
 	known["include"] = forEach(known["include"])
 	return known
 }
@@ -242,6 +243,19 @@ func (p *Project) path(v value) (string, error) {
 		text = batch.Join(filepath.Dir(p.Path), filepath.FromSlash(text))
 	}
 	return text, err
+}
+
+// globQuoter has a folder's name match only itself.
+var globQuoter = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "}", `\}`)
+
+// includeGlob reads one that starts from the file's folder, unless it is only a name.
+func (p *Project) includeGlob(v value) (string, error) {
+	glob, err := v.text()
+	if err != nil || !strings.Contains(glob, "/") || filepath.IsAbs(glob) {
+		return glob, err
+	}
+	folder, err := filepath.Abs(filepath.Dir(p.Path))
+	return path.Join(globQuoter.Replace(filepath.ToSlash(folder)), glob), err
 }
 
 func oneOf(choices ...string) func(string) error {
