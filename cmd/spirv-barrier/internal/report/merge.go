@@ -50,6 +50,8 @@ type likeness struct {
 	// places holds the source lines of the finding, of its notes, and of the others with its cause.
 	places  string
 	context Context
+	// help tells apart the causes that a context cannot, by the inputs that it names.
+	help string
 }
 
 // A merged is a finding, and any others with its cause, with all that have it.
@@ -144,7 +146,7 @@ func likenessOf(file *File, numbers []int) (key likeness, comparable bool) {
 	}
 	if f.Source.Line == 0 || f.Source.File == "" {
 		if file.Contexts != nil {
-			key.context = file.Contexts[numbers[0]]
+			key.context, key.help = file.Contexts[numbers[0]], blankAmounts(f.Help)
 		}
 		return key, key.context != Context{}
 	}
@@ -181,6 +183,18 @@ func blankNumbers(message string) string {
 		}
 	}
 	return kept.String()
+}
+
+// blankAmounts leaves out the numbers of a text, but for those in brackets, as in push[4].
+func blankAmounts(text string) string {
+	inBrackets := false
+	return strings.Map(func(r rune) rune {
+		inBrackets = r == '[' || inBrackets && r != ']'
+		if '0' <= r && r <= '9' && !inBrackets {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 // others names those that have it beside the first, as path(member[variant, ...], ...), or is empty.
