@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/uniform"
 )
@@ -68,7 +69,7 @@ func (a *Analysis) constants(deciding pipeline.Unknowns) (all []Tunable) {
 		return cmp.Or(cmp.Compare(x.ID, y.ID), cmp.Compare(y.Name, x.Name))
 	})
 	constants = slices.CompactFunc(constants, func(x, y pipeline.SpecConstant) bool { return x.ID == y.ID })
-	uses := map[string]int{}
+	uses, extents := map[string]int{}, a.extentConstants()
 	for _, c := range constants {
 		uses[c.Name]++
 	}
@@ -79,9 +80,25 @@ func (a *Analysis) constants(deciding pipeline.Unknowns) (all []Tunable) {
 			t.Name, t.Alias = c.Name, t.Name
 		}
 		t.Decides = value.Open && deciding.Constants[c.ID]
+		if value.Open && value.Bits == 1 && extents[c.ID] { // That only holds a place, and would prove anything.
+			t.Value = ""
+		}
 		all = append(all, t)
 	}
 	return all
+}
+
+// extentConstants returns the ids of those that are an extent of a workgroup.
+func (a *Analysis) extentConstants() map[uint32]bool {
+	p, ids := a.facts().Program(), map[uint32]bool{}
+	for _, entry := range uniform.WorkgroupEntries(p) {
+		for _, extent := range a.facts().Pipeline().Constants.WorkgroupSize(entry.Func) {
+			if d := p.Decorations(extent.From); d.Is(program.HasSpecID) {
+				ids[d.SpecID] = true
+			}
+		}
+	}
+	return ids
 }
 
 func (a *Analysis) inputs(deciding pipeline.Unknowns) (all []Tunable) {
