@@ -1,6 +1,7 @@
 package validate_test
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 	"testing"
@@ -92,6 +93,26 @@ func TestSuggestedFactsSettleTheNote(t *testing.T) {
 			}
 			if left := raceFindings(t, module, flags...); flags == nil || len(left) > 0 {
 				t.Errorf("%s, %s: %sleaves %s", name, build, help, summary(left))
+			}
+		}
+	}
+}
+
+func TestInputsThatShareANameAreNotTakenForEqual(t *testing.T) {
+	for name, pair := range map[string]racePair{
+		"two blocks": {source: `layout(binding = 4) uniform A { uint twin1; }; layout(binding = 5) uniform B { uint twin2; };
+			--- a[t] = t; if (twin1 == «twin2¦twin1») barrier(); sink[t] = a[t ^ 1];`},
+		"one block": {source: `layout(binding = 4) uniform A { uint twin1, twin2; };
+			--- a[t] = t; if (twin1 == «twin2¦twin1») barrier(); sink[t] = a[t ^ 1];`},
+		"two lengths": {source: `layout(binding = 4) buffer A { uint twin1[]; }; layout(binding = 5) buffer B { uint twin2[]; };
+			--- a[t] = t; if (twin1.length() == «twin2¦twin1».length()) barrier(); sink[t] = a[t ^ 1];`},
+		"the subgroup's size": {source: `layout(binding = 4) uniform A { uint subgroup_size; };
+			--- a[t] = t; if («subgroup_size¦gl_SubgroupSize» <= 128) barrier(); sink[t] = a[t ^ 1];`},
+	} {
+		for side, want := range map[string]bool{"bad": false, "good": true} {
+			module := bytes.ReplaceAll(pair.compile(t, side), []byte("twin2"), []byte("twin1"))
+			if got := allProved(t, module); got != want {
+				t.Errorf("%s, %s: proved is %v", name, side, got)
 			}
 		}
 	}

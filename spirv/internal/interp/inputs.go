@@ -64,7 +64,7 @@ func (c *compiler) size(in, of spirv.Inst, suffix string) {
 		if o := r.object(Address(p.bits)); o != nil && o.variable.Exists() {
 			// Large enough that code which clamps its indexes is seldom clamped.
 			usual := max(r.config.Uniforms, 16*int64(r.Invocations()))
-			size := r.input(o.sizeKey(), usual, s, func() string { return r.p.Label(o.variable.Result()) + suffix })
+			size := r.input(o.sizeKey(), usual, s, func() string { return r.sizeName(o, suffix) })
 			if lod != 0 {
 				size.Value = max(1, size.Value>>lod)
 			}
@@ -77,6 +77,13 @@ func (c *compiler) size(in, of spirv.Inst, suffix string) {
 			inv.regs[dst+k] = value.with(p)
 		}
 	})
+}
+
+func (r *Run) sizeName(o *object, suffix string) string {
+	if input, ok := r.pipeline.At(o.variable, -1); ok {
+		return input.Name
+	}
+	return r.p.Label(o.variable.Result()) + suffix
 }
 
 func number(n int64, s *types.Shape, taint Taint, at spirv.Index) (value slot) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
+	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/assume"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/pipeline"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/symbolic"
@@ -55,10 +56,23 @@ func (w *walker) newNamed(name string, shape *types.Shape) symbolic.Value {
 	return w.Add(w.Scale(count, modulus), symbolic.Constant(uint64(domain.Remainder), shape.Bits))
 }
 
-// sizeKey is one extent of an array or an image.
-type sizeKey struct {
-	name string
-	axis int
+// inputPlace is where an input lies: at a byte offset, or for each axis of a size at -1 less that.
+type inputPlace struct {
+	variable spirv.ID
+	offset   int64
+}
+
+// inputAt returns the value of one. Names come from debug information, and two
+// places may have the same, as the extents of an image do. They need not be equal.
+func (w *walker) inputAt(place inputPlace, name string, shape *types.Shape) symbolic.Value {
+	if first, taken := w.places[name]; !taken || first == place {
+		w.places[name] = place
+		return w.named(name, shape)
+	}
+	if w.namesakes[place].Width != width(shape) {
+		w.namesakes[place] = w.newNamed(name, shape)
+	}
+	return w.namesakes[place]
 }
 
 // size returns the result of asking how large the first array or image at a binding is.
@@ -69,14 +83,8 @@ func (w *walker) size(s *state, o view.Operation, shape *types.Shape) (extents [
 	if !found || !first || shape.Component().Bits != 32 || o.Op == grammar.OpImageQuerySizeLod && w.scalar(s, o.Operand(1)) != zero {
 		return nil, false
 	}
-	extents = append(extents, w.named(input.Name, input.Shape))
-	// One name stands for every extent, but they need not be equal.
-	for axis := 1; axis < int(shape.Slots); axis++ {
-		key := sizeKey{input.Name, axis}
-		if !w.sizes[key].Defined() {
-			w.sizes[key] = w.newNamed(input.Name, input.Shape)
-		}
-		extents = append(extents, w.sizes[key])
+	for axis := range shape.Slots {
+		extents = append(extents, w.inputAt(inputPlace{w.Memory.Variable(of), -1 - axis}, input.Name, input.Shape))
 	}
 	return extents, true
 }

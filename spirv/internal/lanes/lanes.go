@@ -196,8 +196,10 @@ type walker struct {
 	version  uint64
 	builtIns map[grammar.BuiltIn][]symbolic.Value
 	defining map[string]bool
-	sizes    map[sizeKey]symbolic.Value
-	failure  *Failure
+	// places holds the first input that was read under each name, and namesakes the values of the others.
+	places    map[string]inputPlace
+	namesakes map[inputPlace]symbolic.Value
+	failure   *Failure
 
 	counts
 	boards []*board
@@ -210,7 +212,7 @@ func newWalker(config Config) *walker {
 		pointers: map[spirv.Index]*Pointer{},
 		slots:    map[spirv.Index]span{}, functions: map[program.FuncID]*function{}, waiting: map[cfg.BlockID][]*state{},
 		builtIns: map[grammar.BuiltIn][]symbolic.Value{}, defining: map[string]bool{}, eithers: map[[2]spirv.Index]spirv.Index{},
-		held: map[cfg.BlockID][]*state{}, sizes: map[sizeKey]symbolic.Value{}, settled: map[loopVisit]map[int32]*guess{},
+		held: map[cfg.BlockID][]*state{}, places: map[string]inputPlace{}, namesakes: map[inputPlace]symbolic.Value{}, settled: map[loopVisit]map[int32]*guess{},
 	}
 	w.group, w.sized = config.Sized()
 	lanes := 1

@@ -1,12 +1,14 @@
 package pipeline
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/assume"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
@@ -83,56 +85,88 @@ func (pl *Pipeline) catalogue() *catalogue {
 		return pl.inputs
 	}
 	pl.inputs = &catalogue{byName: map[string]int{}, byShortName: map[string]int{}, byPlace: map[place]int{}}
-	budget := maxParts
+	var variables []spirv.Inst
+	sharers := map[string]int{}
 	for in := range pl.p.Range(0, pl.p.Globals) {
 		if in.Op() == grammar.OpVariable {
-			pl.addInputs(in, &budget)
+			variables = append(variables, in)
+			sharers[pl.bindingName(in)]++
 		}
+	}
+	budget := maxParts
+	for _, in := range variables {
+		binding := pl.bindingName(in)
+		if sharers[binding] > 1 { // Two views of a buffer differ in their scalars and in their lengths.
+			binding = ""
+		}
+		pl.addInputs(in, binding, &budget)
 	}
 	return pl.inputs
 }
 
-func (pl *Pipeline) addInputs(variable spirv.Inst, budget *int) {
+// bindingName returns what a variable goes by in a stripped module, or "".
+func (pl *Pipeline) bindingName(variable spirv.Inst) string {
+	switch d := pl.p.Decorations(variable.Result()); {
+	case !d.Is(program.HasBinding):
+		return ""
+	case d.Set == 0:
+		return fmt.Sprintf("binding%d", d.Binding)
+	default:
+		return fmt.Sprintf("set%d_binding%d", d.Set, d.Binding)
+	}
+}
+
+// addInputs adds those of a variable. Unless byPlace is empty, each also goes by that and its offset.
+func (pl *Pipeline) addInputs(variable spirv.Inst, byPlace string, budget *int) {
 	class, _, _ := program.Pointee(variable)
-	if class != grammar.StorageClassPushConstant && !memory.IsDescriptor(class) {
-		return
-	}
-	size := func(suffix string) {
-		pl.inputs.add(Input{pl.p.Label(variable.Result()) + suffix, variable, -1, types.Scalar(types.Integer, 32)})
-	}
-	if class == grammar.StorageClassUniformConstant {
-		size(ImageSize)
+	push := class == grammar.StorageClassPushConstant
+	if !push && !memory.IsDescriptor(class) {
 		return
 	}
 	block := pl.Constants.Types.Pointee(variable)
-	push := class == grammar.StorageClassPushConstant
 	var descriptor []int
-	if block.Array {
-		block, descriptor = block.Element, []int{0}
+	if push {
+		byPlace = "push"
+	} else if block.Array {
+		block, descriptor, byPlace = block.Element, []int{0}, ""
 	}
-	if last := block.Part(int64(len(block.Members)) - 1); last.Array && last.Length == 0 {
-		size(ArrayLength)
+	alias := func(end string) string {
+		if byPlace == "" {
+			return ""
+		}
+		return byPlace + end
+	}
+	size := Input{pl.p.Label(variable.Result()), variable, -1, types.Scalar(types.Integer, 32)}
+	if class == grammar.StorageClassUniformConstant {
+		size.Name += ImageSize
+		pl.inputs.addAliased(size, alias(ImageSize))
+		return
+	}
+	if last := len(block.Members) - 1; block.Part(int64(last)).Array && block.Part(int64(last)).Length == 0 {
+		array, element := memory.Name(pl.p, variable, slices.Concat(descriptor, []int{last}))
+		size.Name += ArrayLength
+		pl.inputs.addAliased(size, array+element+ArrayLength, alias(ArrayLength))
 	}
 	block.Visit(func(part types.Member, indexes []int) (descend, more bool) {
 		*budget--
 		if part.Bits != 0 {
 			name, element := memory.Name(pl.p, variable, slices.Concat(descriptor, indexes))
-			input := Input{name + element, variable, part.Offset, part.Shape}
-			if push {
-				pl.inputs.addPushed(input)
-			} else {
-				pl.inputs.add(input)
-			}
+			offset := "[" + strconv.FormatInt(part.Offset, 10) + "]"
+			pl.inputs.addAliased(Input{name + element, variable, part.Offset, part.Shape}, alias(offset))
 		}
 		return (push || !part.Array) && len(indexes) < 16, *budget > 0
 	})
 }
 
-// addPushed adds a push constant, which also goes by its offset, and only by that if it has no name.
-func (c *catalogue) addPushed(input Input) {
-	names := [...]string{input.Name, "push[" + strconv.FormatInt(input.Offset, 10) + "]"}
-	if strings.HasPrefix(input.Name, "%") {
-		input.Name = names[1]
+// addAliased adds an input with other names. Its own is the first that has no id in it,
+// since those change with each build, and that a fact does not use for something else.
+func (c *catalogue) addAliased(input Input, aliases ...string) {
+	names := slices.DeleteFunc(append([]string{input.Name}, aliases...), func(name string) bool { return name == "" })
+	reserved := func(name string) bool { return name == assume.SubgroupSize || strings.HasPrefix(name, "spec[") }
+	if i := slices.IndexFunc(names, func(name string) bool { return name[0] != '%' && !reserved(name) }); i >= 0 {
+		input.Name = names[i]
+	} else if reserved(input.Name) {
+		input.Name = fmt.Sprintf("%%%d.%s", input.Variable.Result(), input.Name)
 	}
 	c.add(input)
 	for _, name := range names {

@@ -138,6 +138,40 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestInputsWithoutNamesGoByTheirBinding(t *testing.T) {
+	const text = `#version 450
+		layout(binding = 0) uniform Params { uint count, stride; } params;
+		layout(set = 1, binding = 0) buffer Items { uint items[]; };
+		layout(binding = 2) buffer Words { uint words[]; };
+		layout(binding = 2) buffer Quads { uvec4 quads[]; };
+		layout(binding = 3, r32f) uniform image2D image;
+		void main() {}`
+	for _, c := range []struct {
+		flags []string
+		finds map[string]string
+	}{
+		{nil, map[string]string{
+			"binding0[4]": "params.stride", "items.length": "items.length", "set1_binding0.length": "items.length",
+			"binding3.size": "image.size", "quads.length": "quads.length", "binding2.length": "",
+		}},
+		{[]string{"-g0"}, map[string]string{
+			"binding0[4]": "binding0[4]", "set1_binding0.length": "set1_binding0.length",
+			"binding3.size": "binding3.size", "binding2.length": "",
+		}},
+	} {
+		m, err := spirv.Decode(judge.Compile(t, "comp", text, c.flags...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		pl := apply(t, program.New(m))
+		for name, want := range c.finds {
+			if input, _ := pl.Find(name); input.Name != want {
+				t.Errorf("%v: %q finds %q, want %q", c.flags, name, input.Name, want)
+			}
+		}
+	}
+}
+
 func TestSettingsThatNameNothingArePassedOver(t *testing.T) {
 	pl := apply(t, compile(t), "spec TILE=8", "spec 3=1", "spec OTHER=1.5", "spec SCALE=0.5",
 		"input height=9", "input count=1", "subgroup-size 32", "steps 5")
