@@ -92,8 +92,8 @@ func convert(node ast.Expr) (*Expr, error) {
 			return nil, fmt.Errorf("%v cannot be used before a value", node.Op)
 		}
 		x, err := convert(node.X)
-		if err == nil && node.Op == token.NOT {
-			x = x.asCondition()
+		if err == nil && node.Op == token.NOT && !x.isCondition() {
+			return &Expr{Op: token.EQL, X: x, Y: &Expr{Op: token.INT}}, nil
 		}
 		return &Expr{Op: node.Op, X: x}, err
 	case *ast.BinaryExpr:
