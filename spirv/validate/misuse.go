@@ -85,6 +85,9 @@ func outOfBounds(c *checker) {
 		}
 		f := c.misuseFinding(fault, message)
 		f.Help = "guard the access itself, or make the array larger"
+		if fault.WiderSubgroup != 0 {
+			f.Help += fmt.Sprintf("; or, if your devices see to it, say --assume 'subgroup_size>=%d'", fault.WiderSubgroup)
+		}
 		if !c.reportAs(misuseSeverities[fault.Certainty], c.offset(fault.At), f) {
 			return
 		}

@@ -249,6 +249,25 @@ func TestReadThatOnlyRacesIsNoMisuse(t *testing.T) {
 	wantRules(t, raceFindings(t, compileMisuse(t, c.form(1))), "data-race")
 }
 
+func TestUnwrittenReadAtAMadeUpIndexIsANote(t *testing.T) {
+	c := misuseCase{globals: "shared uint s[64];", body: `{if (t < data[0]) s[t] = t;|} barrier();
+		if (t < data[1]) reals[t] = s[data[2 + t] & 63];`}
+	for side, want := range []string{"note uninitialized-read", "warning uninitialized-read"} {
+		if text := summary(raceFindings(t, compileMisuse(t, c.form(side)))); !strings.HasPrefix(text, want) {
+			t.Errorf("want %q, got %s", want, text)
+		}
+	}
+}
+
+func TestOverrunInSmallSubgroupsNamesTheFactThatSettlesIt(t *testing.T) {
+	c := misuseCase{globals: "shared uint s[2];", body: "if (gl_SubgroupInvocationID == 0) s[gl_SubgroupID] = t; barrier(); data[t] = s[0];"}
+	module := compileMisuse(t, c.form(0))
+	if text := summary(raceFindings(t, module)); !strings.Contains(text, "--assume 'subgroup_size>=32'") {
+		t.Errorf("got %s", text)
+	}
+	wantRules(t, raceFindings(t, module, "--assume=subgroup_size>=32"))
+}
+
 func TestGivenInputMakesAMisuseCertain(t *testing.T) {
 	c := misuseCase{globals: "shared uint s[64];", body: "s[t + n] = t; barrier(); data[t] = s[t];"}
 	module := compileMisuse(t, c.form(0))

@@ -138,6 +138,18 @@ var racePairs = []racePair{
 		source: `#extension GL_KHR_shader_subgroup_ballot : require
 			--- data[«¦64 * »subgroupBallotBitCount(uvec4(source[«t¦0»], 0, 0, 0)) «¦+ t»] = t;`,
 	},
+	{
+		name: "a ring that is too short", want: `write after write.*give each its own element`, unproven: true,
+		source: "if (t == 0) flag = 0; barrier(); a[atomicAdd(flag, 1) % «32¦64»] = t; barrier(); sink[t] = a[t % 32];",
+	},
+	{
+		name: "a ticket for nothing, with a given fill", flags: []string{"--buffers=0"}, want: chosen + `write after write`, unproven: true,
+		source: "a[t] = 0; if (t == 0) flag = 0; barrier(); a[atomicAdd(flag, source[t] «¦| 1»)] = t; barrier(); sink[t] = a[t];",
+	},
+	{
+		name: "a pitch that is always too small", flags: []string{"--assume=n>=1", "--assume=n<=7"}, want: chosen + `write after write`,
+		source: "a[t / 8 * «n¦8» + t % 8] = t; barrier(); sink[t] = a[0];",
+	},
 	{name: "clear, then scatter", source: "a[t] = 0; «¦barrier();»\na[source[t] % 64] = t + 1;", unproven: true, want: chosen + `write after write`},
 	{name: "histogram", source: "a[t] = 0; barrier(); «a[source[t] % 64]++¦atomicAdd(a[source[t] % 64], 1)»;", want: chosen + `.*buffers`},
 	{name: "other workgroup", source: "a[t] = t; «¦barrier();» if (gl_WorkGroupID.x > 0) sink[t] = a[t ^ 1];", want: `data-race`},

@@ -161,7 +161,7 @@ func (s *search) chosen() (taint interp.Taint) {
 	if s.options.Uniforms == nil {
 		taint |= interp.FromInput
 	}
-	if s.options.BufferPattern == "" && s.options.BufferValue == nil {
+	if !s.options.HasFill() {
 		taint |= interp.FromBuffer
 	}
 	return taint

@@ -20,7 +20,8 @@ type Misuse struct {
 	Overrun *Overrun
 	// Use is where the value that was read first mattered, if it did.
 	Use Use
-	// Where is the taint of the address. Decided is [Run.Used] as of the use, or else of the access.
+	// Where is the taint of the address; of an unwritten read, only whether the buffers gave it.
+	// Decided is [Run.Used] as of the use, or else of the access.
 	Where, Decided Taint
 	// Lucky is set if what happened to be in a buffer has masked the value.
 	Lucky bool
@@ -195,7 +196,7 @@ func (l *Lookout) access(inv *invocation, site *Site, o *object, a Address, c *c
 		l.lastWritten[o.number] = l.phase + 1
 		l.written(inv, site, c)
 	case c.shadow[shadowWritten] == 0 && !o.zeroed() && l.run.lossOf(o).count == 0:
-		l.readBlank(inv, site, o, a, c)
+		l.readBlank(inv, site, o, a, c, p.taint&FromBuffer)
 	}
 	if l.footprint.active {
 		l.footprint.include(site, c)
@@ -220,7 +221,7 @@ func (l *Lookout) written(inv *invocation, site *Site, c *cell) {
 	}
 }
 
-func (l *Lookout) readBlank(inv *invocation, site *Site, o *object, a Address, c *cell) {
+func (l *Lookout) readBlank(inv *invocation, site *Site, o *object, a Address, c *cell, where Taint) {
 	c.value, c.stamp = unknown(o.variable.Index()), 1
 	if l.derailed {
 		c.value = slot{}
@@ -231,8 +232,11 @@ func (l *Lookout) readBlank(inv *invocation, site *Site, o *object, a Address, c
 	if c.shadow[shadowBlank] == 0 {
 		c.shadow[shadowBlank] = l.blanks.Add(blank{})
 	}
+	if !o.hasWriter && !l.run.anyWritten { // No other index would have done better.
+		where = 0
+	}
 	origin := l.add(site.pc, sighting{
-		Misuse: Misuse{At: site.At, Variable: o.variable.Index(), Lane: inv.index},
+		Misuse: Misuse{At: site.At, Variable: o.variable.Index(), Lane: inv.index, Where: where},
 		place:  uint64(a), blank: c.shadow[shadowBlank], atomic: site.Atomic,
 	})
 	if l.run.watch.Follows {

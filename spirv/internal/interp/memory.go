@@ -39,6 +39,7 @@ type object struct {
 	storage    grammar.StorageClass
 	class      spirv.Semantics // 0 if races on it are not looked for
 	written    bool
+	hasWriter  bool   // as written would be if it were not watched
 	watched    bool   // by a lookout
 	overlaid   bool   // by blocks of other shapes; set only if it is watched
 	counts     bool   // atomics use it

@@ -34,7 +34,7 @@ func (c *compiler) site(in, through spirv.Inst, write bool) *Site {
 	}
 	c.sites = append(c.sites, s)
 	if o := c.objectOf[s.root]; write && o != nil {
-		o.written = true
+		o.written, o.hasWriter = true, true
 	} else if write {
 		c.anyWritten = true
 	}

@@ -42,6 +42,9 @@ func (s *search) faults() (all []Fault) {
 				fault := Fault{Misuse: m, Invocation: group.LocalID(m.Lane), User: group.LocalID(m.Use.Lane)}
 				fault.Used, fault.Local = o.replay, s.local[m.Variable]
 				fault.Certainty, fault.Doubt = s.judge(o, m)
+				if _, avoiding := s.evidence(o, m); avoiding != nil && avoiding.SubgroupSize > o.SubgroupSize {
+					fault.WiderSubgroup = avoiding.SubgroupSize
+				}
 				seen[key], all = true, append(all, fault)
 				judged[k]++
 				settled[k] = fault.Certainty == Certain || judged[k] == maxJudged
@@ -107,7 +110,7 @@ func (s *search) evidence(first *outcome, m interp.Misuse) (showing int, avoidin
 			if o.plausible {
 				shown[o.number] = true
 			}
-		case avoiding == nil && o.watch.Variables[m.Variable] && s.comparable(first, o, m) && o.avoids(m):
+		case avoiding == nil && o.watch.Variables[m.Variable] && s.comparable(first, o, m) && (o.avoids(m) || o.avoidsBySubgroups(first, m)):
 			avoiding = o
 		}
 	}
@@ -150,6 +153,13 @@ func (o *outcome) avoids(m interp.Misuse) bool {
 	return reached(m.At, m.Lane) && (o.finished || m.Overrun == nil)
 }
 
+// avoidsBySubgroups reports whether a run with subgroups of another size made an access
+// that overran in the first. That size also decides which invocations make it.
+func (o *outcome) avoidsBySubgroups(first *outcome, m interp.Misuse) bool {
+	overran := slices.ContainsFunc(o.misuses, func(other interp.Misuse) bool { return other.At == m.At })
+	return m.Overrun != nil && o.SubgroupSize != first.SubgroupSize && o.finished && o.reached[m.At] != nil && !overran
+}
+
 // guessesBehind returns what a misuse may depend on that the user has not given.
 func (s *search) guessesBehind(o *outcome, m interp.Misuse) interp.Taint {
 	pl := s.shader.Pipeline
@@ -168,7 +178,7 @@ func (s *search) guessesBehind(o *outcome, m interp.Misuse) interp.Taint {
 	if pl.Options.Uniforms != nil {
 		taint &^= interp.FromInput
 	}
-	if pl.Options.BufferPattern != "" || pl.Options.BufferValue != nil {
+	if pl.Options.HasFill() {
 		taint &^= interp.FromBuffer
 	}
 	exists := o.Workgroup == [3]uint32{} || pl.Options.Workgroup != nil

@@ -44,6 +44,8 @@ type Fault struct {
 	// Doubt says why it is less than certain.
 	Doubt string
 	Used  settings.Options
+	// WiderSubgroup, if not 0, is a size above the run's at which the same access did no harm.
+	WiderSubgroup uint32
 }
 
 // Result is what runs have shown of a module.

@@ -310,7 +310,7 @@ func configOf(used settings.Options, subgroupSize uint32) interp.Config {
 		SubgroupSize: cmp.Or(used.SubgroupSize, subgroupSize), Workgroup: *cmp.Or(used.Workgroup, new([3]uint32)),
 		Uniforms: *cmp.Or(used.Uniforms, new(int64(trial.Small))), Inputs: used.Inputs, Backwards: used.Backwards,
 	}
-	if used.BufferPattern != "" || used.BufferValue != nil {
+	if used.HasFill() {
 		config.Fill = trial.FillOf(&used)
 	}
 	return config

@@ -41,7 +41,7 @@ func (pl *Pipeline) Combine(earlier, later settings.Options) settings.Options {
 	all.Uniforms = cmp.Or(later.Uniforms, all.Uniforms)
 	all.Steps = cmp.Or(later.Steps, all.Steps)
 	all.Backwards = all.Backwards || later.Backwards
-	if later.BufferPattern != "" || later.BufferValue != nil {
+	if later.HasFill() {
 		all.BufferPattern, all.BufferValue = later.BufferPattern, later.BufferValue
 	}
 	return all

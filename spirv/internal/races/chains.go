@@ -70,7 +70,8 @@ func (d *detector) chained(a, b access, at *interp.Access) bool {
 
 // brokenHandOff says what atomics lack that seem meant to order two accesses, if there are such.
 func (d *detector) brokenHandOff(a, b access, class spirv.Semantics) handoff.Fault {
-	if d.log == nil || !d.run.HandsOff {
+	byTickets := a.At == b.At && a.where&b.where&interp.FromSchedule != 0 // Those were meant to keep the two apart, not to order them.
+	if d.log == nil || !d.run.HandsOff || byTickets {
 		return handoff.Fault{}
 	}
 	fault := d.log.Explain(a.point(), b.point(), class)

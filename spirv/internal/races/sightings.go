@@ -198,7 +198,7 @@ func (s *search) considerScatters(t *trial.Trial, d *detector) {
 		case c != nil && (s.only != nil || s.ofBuffers() && (c.first.where|c.second.where)&interp.FromBuffer == 0):
 			s.sights[t].pairs[proof.PairOf(at, at)] = true
 			s.consider(s.sighting(d, t, c), c)
-		case c != nil && (s.inputsCancel(proof.PairOf(at, at)) || s.miscounts(at)):
+		case c != nil && (s.inputsCancel(proof.PairOf(at, at)) || s.miscounts(at) || s.onGivenFill(c)):
 			s.accept(s.sighting(d, t, c))
 		case c == nil || !c.onOneInput():
 			// Inputs that ought to differ, such as two strides, may be equal in a run.
@@ -213,6 +213,16 @@ func (s *search) considerScatters(t *trial.Trial, d *detector) {
 func (s *search) miscounts(store spirv.Index) bool {
 	open := s.proof.Find(proof.PairOf(store, store))
 	return open != nil && open.OnCounts
+}
+
+// onGivenFill reports whether the addresses of a conflict on shared memory owe nothing to a guess, since the user has filled the buffers.
+func (s *search) onGivenFill(c *conflict) bool {
+	return s.Source.Pipeline.Options.HasFill() && !s.ofBuffers() && (c.first.where|c.second.where)&interp.FromInput == 0
+}
+
+// alwaysCollides reports whether a scatter has collided with itself in every run so far.
+func (s *search) alwaysCollides() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.collisions)), func(seen *sighting) bool { return seen != nil })
 }
 
 // onOneInput reports whether nothing that was chosen led to a conflict but one input, in its addresses.

@@ -64,3 +64,6 @@ func formatFill(n int64) string {
 	}
 	return strconv.FormatInt(n, 10)
 }
+
+// HasFill reports whether the user has said what the buffers hold.
+func (o *Options) HasFill() bool { return o.BufferPattern != "" || o.BufferValue != nil }

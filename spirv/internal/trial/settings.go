@@ -39,7 +39,7 @@ func (s *Series) obey(c interp.Config) (obedient interp.Config, ok bool) {
 	if o.Uniforms != nil {
 		c.Uniforms, c.Inputs = *o.Uniforms, nil
 	}
-	if o.BufferPattern != "" || o.BufferValue != nil {
+	if o.HasFill() {
 		c.Fill = FillOf(o)
 	}
 	if len(pl.Facts.All) == 0 {
