@@ -17,6 +17,10 @@ const wide = "shared uint a[256], s; --- "
 var proofPairs = []racePair{
 	{name: "halving", source: "a[t] = t; barrier(); for (uint s = n; s > 0; s >>= 1) { if (t <«=¦» s) a[t] += a[t + s]; barrier(); } sink[t] = a[0];"},
 	{name: "two buffers by turns", source: "shared uint a[2][64]; --- for (uint k = 0; k < n; k++) { a[k «/¦%» 2][t] = k; barrier(); sink[t] = a[k «/¦%» 2][t ^ 1]; }"},
+	{name: "three buffers by turns", source: `shared uint a[3][64]; --- a[0][t] = t; a[1][t] = t;
+		for (uint k = 0; k < n; k++) { barrier(); a[(k + «3¦2») % 3][t] = k; sink[t] += a[k % 3][t ^ 1]; }`},
+	{name: "three buffers, counted with a sign", source: `shared uint a[3][64]; --- a[0][t] = t;
+		for (int k = 0; k < int(n); k++) { a[(k + 1) % «2¦3»][t] = k; barrier(); sink[t] += a[k % 3][t ^ 1]; }`},
 	{name: "a loop that may not run", source: "a[t] = t; for (uint k = 0; k <«¦=» n; k++) barrier(); sink[t] = a[t ^ 1];"},
 	{name: "a rounded negative", source: wide + "a[t] = 1; sink[t] = a[64 + t + «(int(n) & ~3)¦(n & 60)»];"},
 	{name: "a rounded negative in a guard", source: "a[t] = 1; if ((int(n) & «~3¦0xffc») + int(t) < 0) sink[t] = a[t ^ 1];"},

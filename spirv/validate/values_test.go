@@ -70,6 +70,7 @@ func bothForms(t *testing.T, name string, data []byte, test func(*testing.T, []b
 // valueTwins holds shaders that the dependency graph accuses with either filling.
 var valueTwins = []twin{
 	{name: "divided id", text: "uint row; keep(row, same(G) / $); if (row >= U) return; barrier();", good: "64", bad: "32"},
+	{name: "a field of an id", text: "if (bitfieldExtract(G, $, 10) >= U) return; barrier();", good: "6", bad: "5"},
 	{name: "shifted id", text: "int row = int(same(G)) >> $; if (row >= int(U)) return; barrier();", good: "6", bad: "5"},
 	{name: "masked id", text: "uvec2 at = uvec2(V, same(G) & ~$); if (at.y >= U) return; barrier();", good: "63u", bad: "31u"},
 	{name: "multiple of the size", text: "uint end; keep(end, $ * U); if (same(G) < end) barrier();", good: "128", bad: "96"},

@@ -209,6 +209,10 @@ func (a *Algebra) simplify(op Op, width uint8, args []Value) Value {
 		return a.Select(x, y, a.Not(y))
 	case grammar.OpLogicalNotEqual:
 		return a.Select(x, a.Not(y), y)
+	case grammar.OpBitFieldUExtract:
+		if result, ok := a.field(x, y, args[2]); ok {
+			return result
+		}
 	case opNotNegative:
 		return a.NotNegative(x)
 	case opOnlyIf:

@@ -101,8 +101,8 @@ func (a *Algebra) modulo(x Value, by int64) Value {
 		return a.Add(a.Scale(high, unit), remainder)
 	}
 	// With the same inner symbol, k%2 and (k+1)%2 can be seen to differ.
-	if inner := x.UnknownPart(); inner != x && isPowerOfTwo(by) && by <= maxPeriod {
-		x = a.Add(a.modulo(inner, by), a.lowBits(x, by))
+	if inner := x.UnknownPart(); inner != x && a.splitsModulo(x, by) {
+		x = a.Add(a.modulo(inner, by), a.Apply(Core(grammar.OpUMod), x.Width, x.KnownPart(), divisor))
 		if x.Range(false).Within(Interval{0, by - 1}) {
 			return x
 		}
@@ -110,8 +110,31 @@ func (a *Algebra) modulo(x Value, by int64) Value {
 	return a.symbol(Core(grammar.OpUMod), x.Width, Interval{0, by - 1}, x, divisor)
 }
 
-// maxPeriod is the most values that are worth trying one by one.
-const maxPeriod = 1024
+// splitsModulo reports whether the remainder of x is that of the sum of its two parts' remainders, and has few values.
+func (a *Algebra) splitsModulo(x Value, by int64) bool {
+	if isPowerOfTwo(by) {
+		return by <= maxPeriod
+	}
+	return by <= maxStages && x.Width >= 32 && x.KnownPart().sum().Low >= 0 && a.isItsSum(x) && a.isItsSum(x.UnknownPart())
+}
+
+const (
+	// maxPeriod is the most values that are worth trying one by one.
+	maxPeriod = 1024
+	// maxStages is that for a ring of buffers, whose length need not be a power of two.
+	maxStages = 8
+)
+
+// field returns some bits of a value, if it is known which.
+func (a *Algebra) field(x, offset, count Value) (Value, bool) {
+	first, knownOffset := offset.Constant()
+	length, knownCount := count.Constant()
+	if width := uint64(x.Width); !knownOffset || !knownCount || first >= width || length > width-first {
+		return Value{}, false
+	}
+	shifted := a.Apply(Core(grammar.OpShiftRightLogical), x.Width, x, offset)
+	return a.Apply(Core(grammar.OpBitwiseAnd), x.Width, shifted, Constant(fold.Mask(uint8(length)), x.Width)), true
+}
 
 func (a *Algebra) bitwise(code grammar.Op, x, y Value) (Value, bool) {
 	if _, constant := x.Constant(); constant || x.Known() && !y.Known() {

@@ -132,6 +132,8 @@ func (w *world) step() (twin, bool) {
 		return w.apply(symbolic.GLSL([]string{"UMin", "UMax", "SMin", "SMax"}[w.random.IntN(4)]), 32, w.pick(32), w.pick(32))
 	case n == 3:
 		return w.apply(oneOf(comparisons[:2]), 1, w.pick(32), w.pick(32))
+	case n == 11 && !w.wraps && w.random.IntN(4) == 0:
+		return w.apply(symbolic.Core(grammar.OpBitFieldUExtract), 32, w.pick(32), w.pick(32), w.pick(32))
 	case n < 6 && !w.wraps:
 		return w.apply(oneOf(comparisons), 1, w.pick(32), w.pick(32))
 	case n < 8 && !w.wraps:
