@@ -17,6 +17,17 @@ const wide = "shared uint a[256], s; --- "
 var proofPairs = []racePair{
 	{name: "halving", source: "a[t] = t; barrier(); for (uint s = n; s > 0; s >>= 1) { if (t <«=¦» s) a[t] += a[t + s]; barrier(); } sink[t] = a[0];"},
 	{name: "two buffers by turns", source: "shared uint a[2][64]; --- for (uint k = 0; k < n; k++) { a[k «/¦%» 2][t] = k; barrier(); sink[t] = a[k «/¦%» 2][t ^ 1]; }"},
+	{name: "indexes that swap", source: `shared uint a[2][64]; --- uint w = 1, r = 0; for (uint k = 0; k < n; k++) {
+		barrier(); a[w][t] = k; sink[t] += a[r][t ^ 1]; uint old = w; w = r; «if (k != 40)¦» r = old; }`},
+	{name: "offsets that swap", source: `shared uint a[128]; --- uint w = 64, r = 0; for (uint k = 0; k < n; k++) {
+		«if (k != 40)¦» barrier(); a[w + t] = k; sink[t] += a[r + (t ^ 1)]; uint old = w; w = r; r = old; }`},
+	{name: "indexes that flip", source: `shared uint a[2][64]; --- uint w = 1, r = 0; for (uint k = 0; k < n; k++) {
+		barrier(); a[w][t] = k; sink[t] += a[r][t ^ 1]; w ^= 1; r «|¦^»= 1; }`},
+	{name: "indexes that flip in some lanes", source: `shared uint a[2][64]; --- uint w = 1, r = 0; for (uint k = 0; k < n; k++) {
+		barrier(); a[w][t] = k; sink[t] += a[r][t ^ 1]; «if (k != 40 || t == 0)¦» { w = 1 - w; r = 1 - r; } }`},
+	{name: "indexes that swap in an inner loop", source: `shared uint a[2][64]; --- uint w = 1, r = 0;
+		for (uint j = 0; j < m; j++) { «r = 0;¦r = 0; w = 1;» for (uint k = 0; k < n; k++) {
+		barrier(); a[w][t] = k; sink[t] += a[r][t ^ 1]; uint old = w; w = r; r = old; } }`},
 	{name: "three buffers by turns", source: `shared uint a[3][64]; --- a[0][t] = t; a[1][t] = t;
 		for (uint k = 0; k < n; k++) { barrier(); a[(k + «3¦2») % 3][t] = k; sink[t] += a[k % 3][t ^ 1]; }`},
 	{name: "three buffers, counted with a sign", source: `shared uint a[3][64]; --- a[0][t] = t;

@@ -18,6 +18,8 @@ type invariant struct {
 	// first and second are the slots at the start of the last trip that was unrolled, and after it.
 	first, second slots
 	guesses       map[int32]*guess
+	// mirrors holds the slots that have no guess of their own, for as long as they mirror another.
+	mirrors map[int32]*mirror
 	// next is what the guesses that count must come to after the trip that was last started.
 	next slots
 	// rewritten lists the boards that a trip may write, and stamps is the latest when the last was started.
@@ -35,7 +37,10 @@ type guess struct {
 }
 
 func (w *walker) newInvariant(header cfg.BlockID, before, after *state) *invariant {
-	inv := &invariant{w: w, header: header, first: before.slots, second: after.slots.share(), guesses: map[int32]*guess{}}
+	inv := &invariant{
+		w: w, header: header, first: before.slots, second: after.slots.share(),
+		guesses: map[int32]*guess{}, mirrors: map[int32]*mirror{},
+	}
 	for slot := range inv.second.differences(inv.first) {
 		first, second := inv.first.get(slot), inv.second.get(slot)
 		switch {
@@ -112,18 +117,26 @@ func (inv *invariant) start(after *state, guards *Guard) *state {
 		s.slots.set(slot, w.Add(g.base, w.Scale(count, g.unit)))
 		inv.next.set(slot, symbolic.Value{})
 	}
+	for _, slot := range slices.Sorted(maps.Keys(inv.mirrors)) {
+		m := inv.mirrors[slot]
+		m.leading = s.slots.get(m.of)
+		s.slots.set(slot, w.Sub(m.sum, m.leading))
+		inv.next.set(slot, symbolic.Value{})
+	}
 	return s
 }
 
 // covers reports whether the state after a trip is as guessed. If not, it weakens the guess.
 func (inv *invariant) covers(again *state) bool {
-	covered := true
+	covered, failedToCount := true, map[int32]bool{}
 	for slot := range again.slots.differences(inv.next) {
 		value, g := again.slots.get(slot), inv.guesses[slot]
 		inv.w.Work += instructionWork
 		switch {
 		case !value.Defined() || inv.madeInEachTrip(slot):
+		case inv.stillMirrors(slot, again):
 		case g == nil:
+			delete(inv.mirrors, slot)
 			inv.guesses[slot], covered = inv.loosest(slot, value), false
 		case g.step.Defined():
 			// The value comes of a wrong guess, so it is no guide to the range of a flag.
@@ -131,12 +144,13 @@ func (inv *invariant) covers(again *state) bool {
 			if seen := symbolic.Hull(inv.first.get(slot), inv.second.get(slot)); seen == (symbolic.Interval{High: 1}) {
 				looser = inv.around(symbolic.Constant(0, value.Width), inv.seen(slot, symbolic.Value{}))
 			}
-			inv.guesses[slot], covered = looser, false
+			inv.guesses[slot], covered, failedToCount[slot] = looser, false, true
 		case !inv.holds(g, value):
 			inv.widen(slot, g, value)
 			covered = false
 		}
 	}
+	inv.findMirrors(failedToCount)
 	return covered
 }
 
