@@ -23,6 +23,8 @@ func (w *watcher) byCases(x, y *side, ordered *symbolic.Mask, cases int64, met [
 	if symbol == nil {
 		return met, true
 	}
+	// Even one value uses some up, since a symbol that only an address is made of comes back when that is worked out again.
+	left := min(cases/max(values.High-values.Low+1, 1), cases*7/8)
 	for n := values.Low; n <= values.High; n++ {
 		substitution := w.Substitute(symbol, symbolic.Constant(uint64(n), symbol.Width))
 		first := w.under(x, substitution)
@@ -30,7 +32,7 @@ func (w *watcher) byCases(x, y *side, ordered *symbolic.Mask, cases int64, met [
 		if y != x {
 			second = w.under(y, substitution)
 		}
-		if met, may := w.mayMeetBy(first, second, ordered, cases/(values.High-values.Low+1)); may || w.Work > w.budget {
+		if met, may := w.mayMeetBy(first, second, ordered, left); may || w.Work > w.budget {
 			return met, true
 		}
 	}
