@@ -16,6 +16,10 @@ const wide = "shared uint a[256], s; --- "
 // In each of these the bad one races for some inputs, and the good one is proved.
 var proofPairs = []racePair{
 	{name: "halving", source: "a[t] = t; barrier(); for (uint s = n; s > 0; s >>= 1) { if (t <«=¦» s) a[t] += a[t + s]; barrier(); } sink[t] = a[0];"},
+	{name: "doubling", source: `a[t] = t; barrier(); for (uint s = 1; s < n; s *= 2) {
+		if (t % («s¦2 * s») == 0 && t + s < 64) a[t] += a[t + s]; barrier(); } sink[t] = a[0];`},
+	{name: "doubling past the array", source: `a[t] = t; barrier(); for (uint s = 1; s < n; s *= 2) {
+		if (t % (2 * s) == 0 && t + s < 64) a[t] += a[t + s]; if (s == 1 << 20) a[«0¦t»] = t; barrier(); } sink[t] = a[0];`},
 	{name: "two buffers by turns", source: "shared uint a[2][64]; --- for (uint k = 0; k < n; k++) { a[k «/¦%» 2][t] = k; barrier(); sink[t] = a[k «/¦%» 2][t ^ 1]; }"},
 	{name: "indexes that swap", source: `shared uint a[2][64]; --- uint w = 1, r = 0; for (uint k = 0; k < n; k++) {
 		barrier(); a[w][t] = k; sink[t] += a[r][t ^ 1]; uint old = w; w = r; «if (k != 40)¦» r = old; }`},

@@ -28,13 +28,29 @@ func (w *walker) loop(header cfg.BlockID, s *state) {
 		if s.guards.countUnknown() > before.guards.countUnknown() {
 			limit = min(limit, maxUncertainTrips)
 		}
-		if !w.frame.decided || trips >= limit {
+		if trips >= limit || !w.frame.decided && !w.doublesStride(before, s) {
 			w.remainingTrips(header, before, s, stamps)
 			break
 		}
 	}
 	w.depth--
 	w.frame.decided = outer
+}
+
+// doublesStride reports whether a trip has doubled a constant. Accesses at such a stride are
+// apart only because it is a power of two, which no guess says, and it soon outgrows any shared array.
+func (w *walker) doublesStride(before, after *state) bool {
+	if w.Watcher == nil {
+		return false
+	}
+	for slot := range after.slots.differences(before.slots) {
+		w.Work++
+		from, to := before.slots.get(slot), after.slots.get(slot)
+		if isConstant(from) && isConstant(to) && from.Width > 1 && to == w.Scale(from, 2) {
+			return true
+		}
+	}
+	return false
 }
 
 // trip walks a loop's body once, and returns those who go round again, or nil.
