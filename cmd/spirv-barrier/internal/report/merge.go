@@ -50,8 +50,8 @@ type likeness struct {
 	// places holds the source lines of the finding, of its notes, and of the others with its cause.
 	places  string
 	context Context
-	// help tells apart the causes that a context cannot, by the inputs that it names.
-	help string
+	// fact is the one that its help suggests. The inputs in that tell apart causes that a context cannot.
+	fact string
 }
 
 // A merged is a finding, and any others with its cause, with all that have it.
@@ -146,7 +146,8 @@ func likenessOf(file *File, numbers []int) (key likeness, comparable bool) {
 	}
 	if f.Source.Line == 0 || f.Source.File == "" {
 		if file.Contexts != nil {
-			key.context, key.help = file.Contexts[numbers[0]], blankAmounts(f.Help)
+			_, fact, _ := strings.Cut(f.Help, "--assume")
+			key.context, key.fact = file.Contexts[numbers[0]], blankAmounts(fact)
 		}
 		return key, key.context != Context{}
 	}

@@ -113,13 +113,13 @@ func TestOnlyTheSameFindingIsMerged(t *testing.T) {
 func TestStrippedFindingsWithAnotherCureAreNotMerged(t *testing.T) {
 	var out bytes.Buffer
 	format := NewText(&out, TextOptions{Merge: true})
-	for i, help := range []string{"push[0]%64==0", "push[0]%128==0", "push[4]%64==0", "move it"} {
+	for i, help := range []string{"--assume push[0]%64==0", "--assume push[0]%128==0", "--assume push[4]%64==0", "at 0xa0", "at 0xb0"} {
 		result := Result{Findings: []validate.Finding{{Rule: "r", Help: help}}}
 		if err := format.Write(&File{Path: "lib.a", Member: fmt.Sprint("m", i), Result: result, Contexts: []Context{{1}}}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if err := format.Close(); err != nil || !strings.Contains(out.String(), "by rule: 3 r (met 4 times)") {
+	if err := format.Close(); err != nil || !strings.Contains(out.String(), "by rule: 3 r (met 5 times)") {
 		t.Errorf("want three findings in %s (%v)", &out, err)
 	}
 }
