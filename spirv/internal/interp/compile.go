@@ -230,7 +230,12 @@ func (c *compiler) register(def spirv.Inst) register {
 
 func (c *compiler) slots(def spirv.Inst) int64 { return c.shape(def).Slots }
 
-func (c *compiler) emit(o op) { c.code = append(c.code, o) }
+func (c *compiler) emit(o op) {
+	if len(c.code) == maxSlots/opSlots {
+		c.fail(c.p.Functions[c.entry].First, "it has too much code to run")
+	}
+	c.code = append(c.code, o)
+}
 
 func (c *compiler) closure(in spirv.Inst, cost int64, f func(*Run, *invocation)) {
 	c.emit(op{code: opClosure, at: in.Index(), n: int32(min(cost, maxWork)), closure: f})

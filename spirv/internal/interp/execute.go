@@ -41,11 +41,12 @@ func (r *Run) execute(inv *invocation, limit int64) {
 				x, y := &regs[o.a+k], &regs[o.b+k]
 				r.operands = fold.Operands{X: x.bits, Y: y.bits, Width: o.width, Out: o.out}
 				result := slot{o.fn(&r.operands) & fold.Mask(o.out), x.taint | y.taint, max(x.origin, y.origin)}
-				if result.taint&Unknown != 0 {
+				switch {
+				case result.taint&Unknown != 0:
 					result = o.absorbs.settle(*x, *y, result)
-				} else if r.operands.Undefined {
+				case r.operands.Undefined:
 					result = result.with(unknown(o.at))
-				} else if o.absorbs != absorbsNothing && r.config.Partings {
+				case o.absorbs != absorbsNothing && r.config.Partings:
 					result.taint = result.taint&^FromID | o.absorbs.deciding(*x, *y)&FromID
 				}
 				regs[o.dst+k] = result

@@ -1,12 +1,16 @@
 package interp_test
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/judge"
+	"github.com/spirv-barrier/spirv-barrier/fixtures/testdata/shapes"
+	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/cfg"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/fold"
@@ -231,5 +235,18 @@ for (uint t = 0; t < 8; t++) {
 results[y * 16 + x] = uint(sum);`)
 	for b.Loop() {
 		run(b, module, nil, interp.Config{})
+	}
+}
+
+func TestCodeIsBoundedToo(t *testing.T) {
+	if _, err := compile(t, shapes.Build("barriers", 1000), nil); err != nil {
+		t.Error(err)
+	}
+	// Barriers need no register, so only their number can stop them.
+	module := shapes.Build("barriers", 1)
+	at := bytes.Index(module, []byte{byte(grammar.OpControlBarrier), 0, 4, 0})
+	module = slices.Insert(module, at, bytes.Repeat(module[at:at+16], 400_000)...)
+	if _, err := compile(t, module, nil); err == nil || !strings.Contains(err.Error(), "too much code") {
+		t.Errorf("got %v", err)
 	}
 }
