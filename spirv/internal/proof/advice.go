@@ -51,8 +51,10 @@ func (w *watcher) describe(open *Open, x, y *side) {
 	}
 	for _, cause := range causes {
 		for leaf := range w.Leaves(cause) {
-			open.OnData = open.OnData || leaf.Source.Kind == symbolic.Opaque
-			if name := leaf.Source.Name; leaf.Source.Kind == symbolic.Input && !slices.Contains(open.Inputs, name) {
+			switch name := leaf.Source.Name; {
+			case leaf.Source.Kind == symbolic.Opaque, leaf.Source.Kind == symbolic.Input && w.isFloat(name):
+				open.OnData = true
+			case leaf.Source.Kind == symbolic.Input && !slices.Contains(open.Inputs, name):
 				open.Inputs = append(open.Inputs, name)
 			}
 		}
@@ -70,6 +72,12 @@ func (w *watcher) describe(open *Open, x, y *side) {
 		open.Partly = true
 	}
 	open.anyTrip = open.anyTrip || anyTrip
+}
+
+// isFloat reports whether an input is one. No setting can settle what depends on that.
+func (w *watcher) isFloat(name string) bool {
+	input, found := w.Shader.Pipeline.Find(name)
+	return found && input.Shape.IsFloat()
 }
 
 // mayRefine reports whether a pair's fact has come of a loop's first trips, and two accesses stand for all.
