@@ -271,8 +271,10 @@ func TestOverrunInSmallSubgroupsNamesTheFactThatSettlesIt(t *testing.T) {
 func TestGivenInputMakesAMisuseCertain(t *testing.T) {
 	c := misuseCase{globals: "shared uint s[64];", body: "s[t + n] = t; barrier(); data[t] = s[t];"}
 	module := compileMisuse(t, c.form(0))
-	if text := summary(raceFindings(t, module, "--input=n=1")); !strings.Contains(text, "error out-of-bounds") {
-		t.Errorf("with an offset of 1: %s", text)
+	for _, given := range []string{"--input=n=1", "--assume=n==1"} {
+		if text := summary(raceFindings(t, module, given)); !strings.Contains(text, "error out-of-bounds") {
+			t.Errorf("%s: %s", given, text)
+		}
 	}
 	wantRules(t, raceFindings(t, module, "--input=n=0"))
 }

@@ -185,6 +185,18 @@ func TestInfinityIsTriedWhereTheShaderAsksForIt(t *testing.T) {
 	wantSplit(t, judge.Compile(t, "comp", valuesSource(tw.fill(tw.bad))))
 }
 
+func TestRaggedEdgeAlongOneAxisIsFound(t *testing.T) {
+	const text = `#version 450
+		layout(local_size_x = 16, local_size_y = 16) in;
+		layout(push_constant) uniform Size { uint w, h; };
+		void main() { if (gl_GlobalInvocationID.x >= w || gl_GlobalInvocationID.y >= h) return; barrier(); }`
+	bothForms(t, "an image", judge.Compile(t, "comp", text), func(t *testing.T, data []byte) {
+		wantSplit(t, data, "--input=w=1920", "--input=h=1080")
+		wantSplit(t, data, "--input=w=1080", "--input=h=1920")
+		wantRules(t, findings(t, data, "", under(t, "--input=w=1920", "--input=h=1088")))
+	})
+}
+
 func TestRunThatIsCutOffClearsNothing(t *testing.T) {
 	const text = "for (uint b = 0; b < 64000033; b += 64) { if (G / 64 >= U || b + G % 64 >= 64000033) break; barrier(); }"
 	bothForms(t, "a long row", judge.Compile(t, "comp", valuesSource(text)), func(t *testing.T, data []byte) {

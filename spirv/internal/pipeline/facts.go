@@ -48,7 +48,20 @@ func (pl *Pipeline) assume() error {
 		}
 	}
 	pl.Facts, err = assume.Combine(pl.Options.WithGiven(facts, given), func(name string) solve.Variable { return limits[name] })
+	if err == nil {
+		pl.pinSettled()
+	}
 	return err
+}
+
+// pinSettled takes an input for given if the facts leave it one value.
+func (pl *Pipeline) pinSettled() {
+	for name, domain := range pl.Facts.Domains {
+		_, given := pl.Pinned[name]
+		if input, _ := pl.Find(name); input.Name == name && domain.Low == domain.High && !given {
+			pl.Pinned[name] = domain.Low
+		}
+	}
 }
 
 func (pl *Pipeline) subject(name string, constants map[string][]SpecConstant) (s subject, found bool) {

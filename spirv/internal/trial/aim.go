@@ -157,6 +157,14 @@ func (a *aim) search(budget *Budget) (solved bool) {
 	if !solved {
 		values, solved = solve.Search(a.variables, a.cost, allowed*2/3)
 	}
+	// The edge of an image along one axis may come close without parting anybody, and hide that along another.
+	for axis := 1; axis < 3 && !solved; axis++ {
+		if variables, fewer := a.alongAxis(axis); fewer {
+			if others, ok := solve.Search(variables, a.cost, allowed/6); ok {
+				values, solved = others, true
+			}
+		}
+	}
 	budget.Charge(walk.Work - before)
 	budget.Solving -= (walk.Work - before) / workPerStep
 	a.forget(values)
@@ -175,6 +183,22 @@ func (a *aim) positive() []solve.Variable {
 		}
 	}
 	return variables
+}
+
+// alongAxis returns the variables with the workgroup free only along an axis, if it was along that and another.
+func (a *aim) alongAxis(axis int) (variables []solve.Variable, fewer bool) {
+	variables = slices.Clone(a.variables)
+	var own, other bool
+	for s, number := range a.numbers {
+		switch {
+		case s.Source.Kind != symbolic.Group:
+		case s.Source.Axis == axis:
+			own = true
+		default:
+			variables[number].High, other = variables[number].Low, true
+		}
+	}
+	return variables, own && other
 }
 
 // addVariables finds those of a value, and the parts of it that are loose.
