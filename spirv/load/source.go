@@ -1,7 +1,6 @@
 package load
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,8 +16,10 @@ type source struct {
 	// unclosed is the closer of a list that a fault has ended early, and in
 	// which more modules may follow.
 	unclosed kind
-	// inside is the closer of the last bracket, until any closes.
-	inside kind
+	// open holds the closers of the innermost brackets.
+	open []kind
+	// listName is what was being declared at the last brace or square bracket.
+	listName []byte
 	// wrapped is set if the current module has other numbers ahead of it in its list.
 	wrapped bool
 }
@@ -48,7 +49,6 @@ func arrayCandidates(text io.Reader, limit int64) iter.Seq[candidate] {
 			if a.failed() {
 				return
 			}
-			s.inside = endOfText
 			if !errors.Is(a.err, io.EOF) && !s.wrapped {
 				s.unclosed = a.closer
 			}
@@ -74,10 +74,12 @@ func (s *source) findArray(a *array) bool {
 			s.see()
 			continue
 		}
-		resumed := s.before[0] == ',' && s.unclosed != endOfText
-		s.wrapped = s.before[0] == ',' && !resumed
+		resumed := s.opener() == ',' && s.unclosed != endOfText
+		s.wrapped = s.opener() == ',' && !resumed
 		if start, ok := readMagic(s.scanner); ok {
-			if !resumed {
+			if s.wrapped {
+				s.name = string(s.listName)
+			} else if !resumed {
 				s.name = string(s.declared.name)
 			}
 			a.begin(closer, start)
@@ -89,9 +91,15 @@ func (s *source) findArray(a *array) bool {
 
 // see moves past a token that starts no list.
 func (s *source) see() {
+	const deepest = 64
 	switch s.kind {
-	case '{', '[', '(', '}', ']', ')':
-		s.inside = closers[s.kind]
+	case '{', '[', '(':
+		s.open = append(s.open[max(0, len(s.open)-deepest):], closers[s.kind])
+	case '}', ']', ')':
+		s.open = s.open[:max(0, len(s.open)-1)]
+	}
+	if s.kind == '{' || s.kind == '[' {
+		s.listName = append(s.listName[:0], s.declared.name...)
 	}
 	s.declared.see(s.scanner)
 	s.next()
@@ -102,15 +110,21 @@ func (s *source) startsList() (closer kind, starts bool) {
 	if s.kind != number {
 		return endOfText, false
 	}
-	opener := s.before[0]
-	if opener == ')' && s.before[1] == word && s.before[2] == '(' { // a cast
-		opener = s.before[3]
+	switch opener := s.opener(); {
+	case opener != ',':
+		return closers[opener], true
+	case s.unclosed != endOfText || len(s.open) == 0:
+		return s.unclosed, s.unclosed != endOfText
 	}
-	if opener == ',' { // after a fault, or behind an engine's own header
-		closer = cmp.Or(s.unclosed, s.inside)
-		return closer, closer != endOfText
+	return s.open[len(s.open)-1], true // behind an engine's own header
+}
+
+// opener returns what stands before the token, and before its cast if it has one.
+func (s *source) opener() kind {
+	if s.before[0] == ')' && s.before[1] == word && s.before[2] == '(' {
+		return s.before[3]
 	}
-	return closers[opener], true
+	return s.before[0]
 }
 
 // opening is the magic number at the start of a list.

@@ -93,6 +93,7 @@ func TestModulesBehindAnEnginesHeader(t *testing.T) {
 		"alone":        {bytesOf("a", m), ""},
 		"among others": {bytesOf("a", m) + bytesOf("dxbc", "DXBC") + arrayOf("b", m) + bytesOf("c", m), "a b c"},
 		"twice in one": {bytesOf("a", m+"CSH"+m), fmt.Sprintf("a a+%#x", len(m)+3)},
+		"after casts":  {declare("byte[] a = { 67, (byte) 0xc1, SIZE(4), J, 0 };", m) + arrayOf("b", m), "a b"},
 		"in words":     {arrayOf("a", "SIZE"+m+"MORE") + arrayOf("b", m), "a b"},
 		"damaged":      {bytesOf("a", m[:len(m)-20]) + bytesOf("b", m), "a! b"},
 		"only a magic": {bytesOf("a", m[:8]) + "int magics[] = {1, 0x07230203, 2, OTHER};", "?"},
