@@ -101,7 +101,7 @@ func (a *Algebra) modulo(x Value, by int64) Value {
 		return a.Add(a.Scale(high, unit), remainder)
 	}
 	// With the same inner symbol, k%2 and (k+1)%2 can be seen to differ.
-	if inner := x.UnknownPart(); inner != x && a.splitsModulo(x, by) {
+	if inner := x.UnknownPart(); inner != x && splitsModulo(x, by) {
 		x = a.Add(a.modulo(inner, by), a.Apply(Core(grammar.OpUMod), x.Width, x.KnownPart(), divisor))
 		if x.Range(false).Within(Interval{0, by - 1}) {
 			return x
@@ -111,11 +111,12 @@ func (a *Algebra) modulo(x Value, by int64) Value {
 }
 
 // splitsModulo reports whether the remainder of x is that of the sum of its two parts' remainders, and has few values.
-func (a *Algebra) splitsModulo(x Value, by int64) bool {
+func splitsModulo(x Value, by int64) bool {
 	if isPowerOfTwo(by) {
 		return by <= maxPeriod
 	}
-	return by <= maxStages && x.Width >= 32 && x.KnownPart().sum().Low >= 0 && a.isItsSum(x) && a.isItsSum(x.UnknownPart())
+	fits := func(part Value) bool { return part.sum().Within(Limits(x.Width, false)) }
+	return by <= maxStages && fits(x) && fits(x.KnownPart()) && fits(x.UnknownPart())
 }
 
 const (
