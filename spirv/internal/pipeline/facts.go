@@ -28,23 +28,28 @@ func (pl *Pipeline) assume() error {
 	constants := pl.specConstantsByName()
 	limits, given := map[string]solve.Variable{}, map[string]assume.Fact{}
 	for i, fact := range all {
-		names := map[string]string{}
-		for _, name := range fact.Names() {
-			s, found := pl.subject(name, constants)
-			if !found {
-				continue
+		for nth := range pl.namesakes(fact) {
+			names := map[string]string{}
+			for _, name := range fact.Names() {
+				s, found := pl.subject(name, nth, constants)
+				if !found {
+					continue
+				}
+				if s.shape.Kind != types.Integer && s.shape.Kind != types.Boolean {
+					return fmt.Errorf("%s cannot be used, as %s is no integer", fact.Text, name)
+				}
+				names[name], limits[s.name] = s.name, Limits(s.shape)
+				if s.given != nil {
+					given[s.name] = assume.Equals(s.name, *s.given, fmt.Sprintf("%s=%d", name, *s.given))
+				}
 			}
-			if s.shape.Kind != types.Integer && s.shape.Kind != types.Boolean {
-				return fmt.Errorf("%s cannot be used, as %s is no integer", fact.Text, name)
+			if len(names) < len(fact.Names()) {
+				break
 			}
-			names[name], limits[s.name] = s.name, Limits(s.shape)
-			if s.given != nil {
-				given[s.name] = assume.Equals(s.name, *s.given, fmt.Sprintf("%s=%d", name, *s.given))
-			}
-		}
-		if len(names) == len(fact.Names()) {
 			facts = append(facts, assume.Fact{Expr: fact.Renamed(names), Text: fact.Text})
-			pl.Applied.Assume = append(pl.Applied.Assume, pl.Options.Assume[i])
+			if nth == 0 {
+				pl.Applied.Assume = append(pl.Applied.Assume, pl.Options.Assume[i])
+			}
 		}
 	}
 	pl.Facts, err = assume.Combine(pl.Options.WithGiven(facts, given), func(name string) solve.Variable { return limits[name] })
@@ -64,11 +69,24 @@ func (pl *Pipeline) pinSettled() {
 	}
 }
 
-func (pl *Pipeline) subject(name string, constants map[string][]SpecConstant) (s subject, found bool) {
+// maxNamesakes is to how many inputs of one name a fact is applied.
+const maxNamesakes = 16
+
+// namesakes returns the most inputs that any name of a fact stands for. It holds of the first of each, the second, and so on.
+func (pl *Pipeline) namesakes(fact assume.Fact) int {
+	most := 1
+	for _, name := range fact.Names() {
+		most = max(most, len(pl.findAll(name)))
+	}
+	return min(most, maxNamesakes)
+}
+
+func (pl *Pipeline) subject(name string, nth int, constants map[string][]SpecConstant) (s subject, found bool) {
 	if name == assume.SubgroupSize {
 		return subject{name: name, shape: types.Scalar(types.Integer, 32)}, true
 	}
-	if input, ok := pl.Find(name); ok {
+	if all := pl.findAll(name); all != nil {
+		input := all[min(nth, len(all)-1)]
 		s = subject{name: input.Name, shape: input.Shape}
 		if value, pinned := pl.Pinned[input.Name]; pinned {
 			s.given = new(Read(uint64(value), s.shape))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
-	"github.com/spirv-barrier/spirv-barrier/spirv/internal/assume"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/program"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/types"
@@ -34,15 +33,6 @@ const (
 // maxParts bounds the work of listing a module's inputs.
 const maxParts = 1 << 16
 
-// catalogue lists the inputs, with every name that they go by.
-type catalogue struct {
-	all    []Input
-	byName map[string]int
-	// byShortName holds -1 for a name that several have.
-	byShortName map[string]int
-	byPlace     map[place]int
-}
-
 type place struct {
 	variable spirv.Index
 	offset   int64
@@ -60,31 +50,39 @@ func (pl *Pipeline) At(variable spirv.Inst, offset int64) (Input, bool) {
 	return Input{}, false
 }
 
-// Find returns the input with a name: its whole name, or the end of that if no other has the same.
+// Find returns the first input with a name: its whole name, or the end of that if no other name ends the same.
 func (pl *Pipeline) Find(name string) (Input, bool) {
-	c := pl.catalogue()
-	if i, ok := c.byName[name]; ok {
-		return c.all[i], true
+	if all := pl.findAll(name); all != nil {
+		return all[0], true
 	}
-	if i, ok := c.byShortName[name]; ok && i >= 0 {
-		return c.all[i], true
+	return Input{}, false
+}
+
+// findAll returns every input that goes by a name, as those of linked entry points may.
+func (pl *Pipeline) findAll(name string) (all []Input) {
+	c := pl.catalogue()
+	numbers := c.byName[name]
+	if whole := c.byShortName[name]; numbers == nil && whole != "" {
+		numbers = c.byName[whole]
+	}
+	for _, number := range numbers {
+		all = append(all, c.all[number])
 	}
 	// Another element of an array of buffers.
 	variable, rest, _ := strings.Cut(name, "[")
 	_, rest, _ = strings.Cut(rest, "]")
-	if i, ok := c.byName[variable+"[0]"+rest]; ok && rest != "" && variable != "push" {
-		input := c.all[i]
+	if first := c.byName[variable+"[0]"+rest]; all == nil && first != nil && rest != "" && variable != "push" {
+		input := c.all[first[0]]
 		input.Name, input.Variable = name, spirv.Inst{}
-		return input, true
+		return []Input{input}
 	}
-	return Input{}, false
+	return all
 }
 
 func (pl *Pipeline) catalogue() *catalogue {
 	if pl.inputs != nil {
 		return pl.inputs
 	}
-	pl.inputs = &catalogue{byName: map[string]int{}, byShortName: map[string]int{}, byPlace: map[place]int{}}
 	var variables []spirv.Inst
 	sharers := map[string]int{}
 	for in := range pl.p.Range(0, pl.p.Globals) {
@@ -93,14 +91,16 @@ func (pl *Pipeline) catalogue() *catalogue {
 			sharers[pl.bindingName(in)]++
 		}
 	}
+	var all []namedInput
 	budget := maxParts
 	for _, in := range variables {
 		binding := pl.bindingName(in)
 		if sharers[binding] > 1 { // Two views of a buffer differ in their scalars and in their lengths.
 			binding = ""
 		}
-		pl.addInputs(in, binding, &budget)
+		all = append(all, pl.inputsOf(in, binding, &budget)...)
 	}
+	pl.inputs = newCatalogue(all)
 	return pl.inputs
 }
 
@@ -116,12 +116,12 @@ func (pl *Pipeline) bindingName(variable spirv.Inst) string {
 	}
 }
 
-// addInputs adds those of a variable. Unless byPlace is empty, each also goes by that and its offset.
-func (pl *Pipeline) addInputs(variable spirv.Inst, byPlace string, budget *int) {
+// inputsOf lists those of a variable. Unless byPlace is empty, each also goes by that and its offset.
+func (pl *Pipeline) inputsOf(variable spirv.Inst, byPlace string, budget *int) (all []namedInput) {
 	class, _, _ := program.Pointee(variable)
 	push := class == grammar.StorageClassPushConstant
 	if !push && !memory.IsDescriptor(class) {
-		return
+		return nil
 	}
 	block := pl.Constants.Types.Pointee(variable)
 	var descriptor []int
@@ -130,75 +130,30 @@ func (pl *Pipeline) addInputs(variable spirv.Inst, byPlace string, budget *int) 
 	} else if block.Array {
 		block, descriptor, byPlace = block.Element, []int{0}, ""
 	}
-	alias := func(end string) string {
-		if byPlace == "" {
-			return ""
+	add := func(input Input, placeEnd string, aliases ...string) {
+		if byPlace != "" {
+			aliases = append(aliases, byPlace+placeEnd)
 		}
-		return byPlace + end
+		all = append(all, namedInput{input, aliases})
 	}
-	size := Input{pl.p.Label(variable.Result()), variable, -1, types.Scalar(types.Integer, 32)}
+	size := func(suffix string) Input {
+		return Input{pl.p.Label(variable.Result()) + suffix, variable, -1, types.Scalar(types.Integer, 32)}
+	}
 	if class == grammar.StorageClassUniformConstant {
-		size.Name += ImageSize
-		pl.inputs.addAliased(size, alias(ImageSize))
-		return
+		add(size(ImageSize), ImageSize)
+		return all
 	}
 	if last := len(block.Members) - 1; block.Part(int64(last)).Array && block.Part(int64(last)).Length == 0 {
 		array, element := memory.Name(pl.p, variable, slices.Concat(descriptor, []int{last}))
-		size.Name += ArrayLength
-		pl.inputs.addAliased(size, array+element+ArrayLength, alias(ArrayLength))
+		add(size(ArrayLength), ArrayLength, array+element+ArrayLength)
 	}
 	block.Visit(func(part types.Member, indexes []int) (descend, more bool) {
 		*budget--
 		if part.Bits != 0 {
 			name, element := memory.Name(pl.p, variable, slices.Concat(descriptor, indexes))
-			offset := "[" + strconv.FormatInt(part.Offset, 10) + "]"
-			pl.inputs.addAliased(Input{name + element, variable, part.Offset, part.Shape}, alias(offset))
+			add(Input{name + element, variable, part.Offset, part.Shape}, "["+strconv.FormatInt(part.Offset, 10)+"]")
 		}
 		return (push || !part.Array) && len(indexes) < 16, *budget > 0
 	})
-}
-
-// addAliased adds an input with other names. Its own is the first that has no id in it,
-// since those change with each build, and that a fact does not use for something else.
-func (c *catalogue) addAliased(input Input, aliases ...string) {
-	names := slices.DeleteFunc(append([]string{input.Name}, aliases...), func(name string) bool { return name == "" })
-	reserved := func(name string) bool { return name == assume.SubgroupSize || strings.HasPrefix(name, "spec[") }
-	if i := slices.IndexFunc(names, func(name string) bool { return name[0] != '%' && !reserved(name) }); i >= 0 {
-		input.Name = names[i]
-	} else if reserved(input.Name) {
-		input.Name = fmt.Sprintf("%%%d.%s", input.Variable.Result(), input.Name)
-	}
-	c.add(input)
-	for _, name := range names {
-		if _, taken := c.byName[name]; !taken {
-			c.byName[name] = c.byName[input.Name]
-		}
-	}
-}
-
-func (c *catalogue) add(input Input) {
-	at := place{input.Variable.Index(), input.Offset}
-	if number, known := c.byName[input.Name]; known { // Each entry point may have its own block.
-		if known := c.all[number].Shape; known.Kind == input.Shape.Kind && known.Bits == input.Shape.Bits && known.Signed == input.Shape.Signed {
-			c.byPlace[at] = number
-		}
-		return
-	}
-	number := len(c.all)
-	c.byPlace[at] = number
-	c.all, c.byName[input.Name] = append(c.all, input), number
-	if input.Offset < 0 {
-		return
-	}
-	for rest := input.Name; ; {
-		var found bool
-		if _, rest, found = strings.Cut(rest, "."); !found {
-			return
-		}
-		if _, taken := c.byShortName[rest]; taken {
-			c.byShortName[rest] = -1
-		} else {
-			c.byShortName[rest] = number
-		}
-	}
+	return all
 }

@@ -63,21 +63,25 @@ func (pl *Pipeline) apply() error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(opts.Inputs)) {
-		input, found := pl.Find(name)
-		if !found {
-			continue
+		for _, input := range pl.findAll(name) {
+			if err := pl.pin(input, opts.Inputs[name]); err != nil {
+				return err
+			}
+			pl.Applied.Inputs = settings.With(pl.Applied.Inputs, name, opts.Inputs[name])
 		}
-		value := opts.Inputs[name]
-		if bits := input.Shape.Bits; input.Shape.Kind == types.Integer && bits < 64 && (value>>bits > 0 || value>>(bits-1) < -1) {
-			return fmt.Errorf("--input gives %d to %s, which has only %d bits", value, input.Name, bits)
-		}
-		if other, twice := pl.Pinned[input.Name]; twice && other != value {
-			return fmt.Errorf("--input gives %s both %d and %d", input.Name, other, value)
-		}
-		pl.Pinned[input.Name] = value
-		pl.Applied.Inputs = settings.With(pl.Applied.Inputs, name, value)
 	}
 	return pl.assume()
+}
+
+func (pl *Pipeline) pin(input Input, value int64) error {
+	if bits := input.Shape.Bits; input.Shape.Kind == types.Integer && bits < 64 && (value>>bits > 0 || value>>(bits-1) < -1) {
+		return fmt.Errorf("--input gives %d to %s, which has only %d bits", value, input.Name, bits)
+	}
+	if other, twice := pl.Pinned[input.Name]; twice && other != value {
+		return fmt.Errorf("--input gives %s both %d and %d", input.Name, other, value)
+	}
+	pl.Pinned[input.Name] = value
+	return nil
 }
 
 // With returns the pipeline with other constants.
