@@ -34,6 +34,8 @@ var proofPairs = []racePair{
 		barrier(); a[w][t] = k; sink[t] += a[r][t ^ 1]; uint old = w; w = r; r = old; } }`},
 	{name: "three buffers by turns", source: `shared uint a[3][64]; --- a[0][t] = t; a[1][t] = t;
 		for (uint k = 0; k < n; k++) { barrier(); a[(k + «3¦2») % 3][t] = k; sink[t] += a[k % 3][t ^ 1]; }`},
+	{name: "three buffers by a count that wraps", source: `shared uint a[3][64]; --- uint k = max(n - 1, m) «¦& 0xFFFF»;
+		a[k % 3][t] = t; sink[t] = a[(k + 1) % 3][t ^ 1];`},
 	{name: "three buffers, counted with a sign", source: `shared uint a[3][64]; --- a[0][t] = t;
 		for (int k = 0; k < int(n); k++) { a[(k + 1) % «2¦3»][t] = k; barrier(); sink[t] += a[k % 3][t ^ 1]; }`},
 	{name: "a loop that may not run", source: "a[t] = t; for (uint k = 0; k <«¦=» n; k++) barrier(); sink[t] = a[t ^ 1];"},
@@ -133,6 +135,21 @@ func TestInputsThatShareANameAreNotTakenForEqual(t *testing.T) {
 			if got := allProved(t, module); got != want {
 				t.Errorf("%s, %s: proved is %v", name, side, got)
 			}
+		}
+	}
+}
+
+func TestSettingLandsOnlyOnWhatItNames(t *testing.T) {
+	twins := racePair{source: `layout(binding = 4) uniform A { uint twin1; }; layout(binding = 5) uniform B { uint twin2; };
+		layout(binding = 6) buffer C { uint length, items[]; } c;
+		--- if (t < twin1) barrier(); if (t < twin2) barrier(); if (t < c.items.length()) barrier();`}
+	module := bytes.ReplaceAll(twins.compile(t, ""), []byte("twin2"), []byte("twin1"))
+	for flags, want := range map[string]int{
+		"": 3, "--input=twin1=64": 1, "--assume=twin1>=64": 1, "--input=binding4[0]=64": 2, "--assume=binding5[0]>=64": 2,
+		"--input=binding4[0]=64 --input=binding5[0]=3": 2, "--assume=c.length>=64": 3, "--assume=c.items.length>=64": 2,
+	} {
+		if got := findings(t, module, "", under(t, strings.Fields(flags)...)); len(got) != want {
+			t.Errorf("%q: want %d divergent barriers, got %s", flags, want, summary(got))
 		}
 	}
 }
