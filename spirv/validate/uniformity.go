@@ -111,6 +111,8 @@ func (c *checker) addEvidence(f *Finding, result *divergence.Result, at spirv.In
 	case result.Doubted[at]:
 		f.Notes = append(f.Notes, c.note(at, "in "+result.Tried.String()+", invocations went both ways, and always together"))
 		f.Help = "if the condition is the same for all, let one invocation put it in shared memory, and read that after a barrier"
+	case result.Tried.CutOff() && result.At(at) == uniform.Divergent:
+		f.Notes = append(f.Notes, c.note(at, result.Tried.String()+" settled nothing; --steps allows longer ones"))
 	}
 	if result.GaveUp != nil && !seen && result.At(at) != uniform.NotAnalyzed {
 		f.Notes = append(f.Notes, c.note(cmp.Or(result.GaveUp.At, at), "values were not followed: "+result.GaveUp.Reason))

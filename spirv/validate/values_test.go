@@ -200,8 +200,22 @@ func TestRaggedEdgeAlongOneAxisIsFound(t *testing.T) {
 func TestRunThatIsCutOffClearsNothing(t *testing.T) {
 	const text = "for (uint b = 0; b < 64000033; b += 64) { if (G / 64 >= U || b + G % 64 >= 64000033) break; barrier(); }"
 	bothForms(t, "a long row", judge.Compile(t, "comp", valuesSource(text)), func(t *testing.T, data []byte) {
-		wantRules(t, findings(t, data, "", native), ruleDivergent)
+		got := findings(t, data, "", native)
+		wantRules(t, got, ruleDivergent)
+		if !strings.Contains(summary(got), "cut off) settled nothing; --steps") {
+			t.Errorf("got %s", summary(got))
+		}
 	})
+	const behind = "if (uint(float(G) / 64.0) >= U) return; for (uint b = 0; b < 64000033; b++) barrier();"
+	wantRules(t, findings(t, judge.Compile(t, "comp", valuesSource(behind)), "", native), ruleUnproven)
+}
+
+func TestNegativeFloatsAreTried(t *testing.T) {
+	const text = `layout(binding = 7) readonly buffer F { float f[]; };
+		@ if (gl_WorkGroupID.x >= U || f[uint(float(G) / $)] < 0) return; barrier();`
+	tw := twin{text: text, good: "64.0", bad: "32.0"}
+	wantRules(t, findings(t, judge.Compile(t, "comp", valuesSource(tw.fill(tw.good))), "", native), ruleUnproven)
+	wantSplit(t, judge.Compile(t, "comp", valuesSource(tw.fill(tw.bad))))
 }
 
 func TestMeshOutputsNeedTheWholeWorkgroup(t *testing.T) {

@@ -27,8 +27,6 @@ type attempt struct {
 	innocent bool
 	// near holds the configurations that the last run suggests for those.
 	near []interp.Config
-	// ended holds the marks of the runs that no limit cut off. The others may have been about to split.
-	ended interp.Coverage
 }
 
 const (
@@ -52,9 +50,6 @@ func (c *confirmer) start(shader slice.Shader) *attempt {
 func (a *attempt) watch(run *interp.Run) (interp.Observer, func(*trial.Trial)) {
 	return interp.Unobserved{}, func(t *trial.Trial) {
 		a.Tried.add(run, t)
-		if !wasCutOff(run) {
-			a.ended = a.ended.Add(t.Taken)
-		}
 		for at, split := range a.Splits(run, t.Config) {
 			_, known := a.Witnesses[at]
 			if _, accused := slices.BinarySearch(a.accused, at); accused && !known {
@@ -189,7 +184,7 @@ func (a *attempt) addSuspects(trails *uniform.Result) (fresh []spirv.Index) {
 }
 
 func (a *attempt) notePartings() {
-	never, did := a.Partings(a.Taken, a.ended)
+	never, did := a.Partings(a.Taken)
 	for _, branch := range never {
 		a.NeverParted[branch] = true
 	}

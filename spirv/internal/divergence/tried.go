@@ -46,6 +46,9 @@ func (t *Tried) add(run *interp.Run, of *trial.Trial) {
 	}
 }
 
+// CutOff reports whether a limit has ended any of the runs.
+func (t *Tried) CutOff() bool { return t.cutOff > 0 }
+
 func (t *Tried) String() string {
 	var with []string
 	switch {

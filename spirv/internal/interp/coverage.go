@@ -149,7 +149,7 @@ func (c *compiler) addLoops(blocks cfg.Function, starts map[cfg.BlockID]address)
 // noteWay marks a branch if another invocation has left the same instance of it for another block.
 func (r *Run) noteWay(inv *invocation, way int32, condition Taint) {
 	if condition&FromID != 0 {
-		r.Taken[r.tested(way)] = true
+		r.Taken[r.tested(way)], r.testedIn[way] = true, inv.outermostLoop()
 	}
 	mark := r.mark(inv.pc-1, parted)
 	// One workgroup cannot show what another may do between two invocations' reads.
@@ -173,23 +173,47 @@ func (r *Run) noteWay(inv *invocation, way int32, condition Taint) {
 	}
 }
 
+// outermostLoop returns one more than the address of its header, or 0.
+func (inv *invocation) outermostLoop() address {
+	for _, l := range inv.nest {
+		if !l.call {
+			return l.pc + 1
+		}
+	}
+	return 0
+}
+
+// forgetOpenLoops is for a run that is cut off. What it has tested in a loop
+// that is still going shows nothing, since the last trip is the likeliest to split.
+func (r *Run) forgetOpenLoops() {
+	open := map[address]bool{}
+	for i := range r.invocations {
+		open[r.invocations[i].outermostLoop()] = true
+	}
+	for way, loop := range r.testedIn {
+		if loop != 0 && open[loop] {
+			r.Taken[r.tested(int32(way))] = false
+		}
+	}
+}
+
 // Partings sorts the branches by what runs with [Config.Partings] did at them.
 // Some run has parted invocations at those of did. None has at those of never,
-// which the runs that ended have taken more than one way, each time for the
+// which the runs have taken more than one way, each time for the
 // sake of something that differs between invocations. In "a || b" with a
 // uniform a, that takes a run in which b holds.
-func (s *Shader) Partings(all, ended Coverage) (never, did []spirv.Index) {
+func (s *Shader) Partings(c Coverage) (never, did []spirv.Index) {
 	for pc, o := range s.code {
-		if all == nil || o.code != opBranch && o.code != opSwitch {
+		if c == nil || o.code != opBranch && o.code != opSwitch {
 			continue
 		}
 		targets := map[cfg.BlockID]bool{}
 		for way := o.edge; way < o.edge+o.n; way++ {
-			if ended != nil && ended[s.tested(way)] {
+			if c[s.tested(way)] {
 				targets[s.edges[way].block] = true
 			}
 		}
-		if all[s.mark(address(pc), parted)] {
+		if c[s.mark(address(pc), parted)] {
 			did = append(did, o.at)
 		} else if len(targets) > 1 {
 			never = append(never, o.at)

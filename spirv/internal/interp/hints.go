@@ -128,7 +128,7 @@ func (r *Run) suggest(hints []Hint, way int, o *op, own, other slot) []Hint {
 		}
 		level := in.Value + want - have
 		for _, value := range [...]int64{want, level + 1, level, level - 1, (want + 1) * int64(r.Invocations())} {
-			if value >= 0 || want < 0 {
+			if value >= 0 || want < 0 || o.isFloat && !in.integer && r.config.Partings {
 				hints = append(hints, Hint{way, in.Name, value})
 			}
 		}

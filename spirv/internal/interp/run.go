@@ -58,6 +58,8 @@ type Run struct {
 
 // storage is what one run can take over from another. Nothing that comes of a run points into it.
 type storage struct {
+	// testedIn holds the [invocation.outermostLoop] in which each edge was last tested.
+	testedIn    []address
 	invocations []invocation
 	registers   []slot
 	together    []*invocation // scratch
@@ -134,6 +136,10 @@ func (s *Shader) Start(config Config) *Run {
 		r.storage, old.storage, r.config.Reuse = old.storage, storage{}, nil
 	}
 	r.decidedBy, r.compared = zeroed(r.decidedBy, len(s.code)), zeroed(r.compared, len(s.code))
+	r.testedIn = r.testedIn[:0]
+	if config.Partings {
+		r.testedIn = zeroed(r.testedIn, len(s.edges))
+	}
 	if len(r.ways) > maxWaysReused || r.ways == nil {
 		r.ways = map[uint64]cfg.BlockID{}
 	}
@@ -191,6 +197,7 @@ func (r *Run) turn(g *group) (busy bool) {
 	for _, subgroup := range g.subgroups {
 		busy = r.advance(subgroup) || busy
 		if r.outOfSteps() {
+			r.forgetOpenLoops()
 			r.over = true
 			return false
 		}
