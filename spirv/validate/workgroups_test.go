@@ -116,6 +116,7 @@ func TestSeverityBetweenWorkgroups(t *testing.T) {
 		{"ids that are not used", id + "data[id.x] += 1;", "", ""},
 		{"along y", id + "data[id.y * 64 + id.x] += data[id.y * 64 + id.x + 64];", "", `workgroup \(0, 1, 0\)`},
 		{"slices added up", id + "data[id.y * count + id.x] += other[id.z * stride + id.x];", "", "warning.*along z, whose id"},
+		{"a hash of all the ids", id + "data[id.y * count + id.x] = id.x ^ id.y * 31 ^ id.z * 977;", "", ""},
 		{"slices apart", id + "data[(id.z * to + id.y) * count + id.x] += other[id.z * stride + id.x];", "", ""},
 		{"one slice", id + "data[id.y * count + id.x] += other[id.z * stride + id.x];", "--dispatch=2,1,1", ""},
 		{"a batch left out", id + "data[id.z * stride + id.x] = other[id.y * count + id.x];", "", "warning.*along y, whose id"},

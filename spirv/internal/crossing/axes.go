@@ -12,6 +12,8 @@ import (
 // axisSet has a bit for each of x, y and z.
 type axisSet uint8
 
+const xAxis, allAxes axisSet = 1, 7
+
 func (a axisSet) has(axis int) bool { return a&(1<<axis) != 0 }
 
 // carried says which ids each component of a vector holds, or of the vector behind a pointer.
@@ -23,13 +25,15 @@ type idFlow struct {
 	p       *program.Program
 	vectors map[spirv.ID]carried
 	read    axisSet
+	ofWhole axisSet
 	grew    bool
 }
 
 // axesRead returns the axes along which some instructions read WorkgroupId or GlobalInvocationId.
-func axesRead(p *program.Program, code iter.Seq[spirv.Inst]) axisSet {
+// To use a whole vector counts only for the axes of ofWhole.
+func axesRead(p *program.Program, ofWhole axisSet, code iter.Seq[spirv.Inst]) axisSet {
 	const maxPasses = 4 // A value seldom flows backwards more than once.
-	f := &idFlow{p: p, vectors: map[spirv.ID]carried{}}
+	f := &idFlow{p: p, ofWhole: ofWhole, vectors: map[spirv.ID]carried{}}
 	for in := range p.Range(0, p.Globals) {
 		if in.Op() != grammar.OpVariable {
 			continue
@@ -130,13 +134,13 @@ func (f *idFlow) compute(in spirv.Inst) {
 		switch ids := f.at(in, o.Arg); {
 		case ids == carried{}:
 		case in.Op().Class() == grammar.ClassImage:
-			f.read |= ids[0] | ids[1] | ids[2]
+			f.read |= (ids[0] | ids[1] | ids[2]) & f.ofWhole
 		case in.Type().Op() == grammar.OpTypeVector:
 			f.add(in.Result(), ids)
 		case in.Type().Op() == grammar.OpTypeStruct:
 			f.read |= ids[0]
 		default:
-			f.read |= ids[0] | ids[1] | ids[2]
+			f.read |= (ids[0] | ids[1] | ids[2]) & f.ofWhole
 		}
 	}
 }

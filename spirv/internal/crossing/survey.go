@@ -60,7 +60,7 @@ func surveyOf(in uniform.Input, shader slice.Shader) *survey {
 		sv.exposed = sv.exposed || !atomic || !sv.spansDevice(a.in)
 	}
 	if sv.exposed {
-		sv.axes = axesRead(sv.Program, sv.instructions())
+		sv.axes = axesRead(sv.Program, allAxes, sv.instructions())
 	}
 	return sv
 }

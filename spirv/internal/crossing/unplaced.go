@@ -3,38 +3,55 @@ package crossing
 import (
 	"slices"
 
+	"github.com/spirv-barrier/spirv-barrier/grammar"
 	"github.com/spirv-barrier/spirv-barrier/spirv"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/interp"
+	"github.com/spirv-barrier/spirv-barrier/spirv/internal/memory"
 	"github.com/spirv-barrier/spirv-barrier/spirv/internal/slice"
 )
 
-// An axis is unplaced for a store if its id goes into the value, but has no say
-// in where or whether it is stored, as with a sum over slices of the input that
+// An axis is unplaced for a store if its id picks the data that go into the value,
+// but has no say in where or whether that is stored, as with a sum over slices that
 // lacks an atomic. Neighbours along it meet whatever the inputs, and the shader
-// would not read that id if it were meant to have one workgroup there.
+// would not pick by that id if it were meant to have one workgroup there.
 
-// maxUnplaced is how many stores are looked into. Each takes two slices.
+// maxUnplaced is how many stores are looked into. Each takes three slices.
 const maxUnplaced = 8
 
 // unplacedAxes returns those of some stores, taken together.
 func (sv *survey) unplacedAxes(stores map[spirv.Index]bool) axisSet {
-	unplaced := sv.axes &^ sv.axesBehind(stores, slice.Place)
+	unplaced := sv.axes &^ sv.axesIn(sv.behind(stores, slice.Place), allAxes)
 	if unplaced == 0 {
 		return 0
 	}
-	return unplaced & sv.axesBehind(stores, slice.All)
+	values, reads := sv.behind(stores, slice.All), map[spirv.Index]bool{}
+	for in := range sv.instructions() {
+		if values.Need(in.Index()) == slice.All && !stores[in.Index()] && sv.readsDevice(in) {
+			reads[in.Index()] = true
+		}
+	}
+	// A whole vector of ids is often passed where the dispatch has fewer axes.
+	return unplaced & sv.axesIn(sv.behind(reads, slice.All), xAxis)
 }
 
-// axesBehind returns those whose ids it takes to know so much of some accesses.
-func (sv *survey) axesBehind(accesses map[spirv.Index]bool, need slice.Need) axisSet {
+func (sv *survey) readsDevice(in spirv.Inst) bool {
+	onDevice := func(a memory.Access) bool { return a.Classes&memory.DeviceMemory != 0 }
+	return in.Op().HasResult() && (in.Op().Class() == grammar.ClassImage || slices.ContainsFunc(sv.Memory().AppendOwn(nil, in), onDevice))
+}
+
+// behind returns what it takes to know so much of some instructions.
+func (sv *survey) behind(instructions map[spirv.Index]bool, need slice.Need) *slice.Slice {
 	wants := func(in spirv.Inst) slice.Need {
-		if accesses[in.Index()] {
+		if instructions[in.Index()] {
 			return need
 		}
 		return slice.None
 	}
-	part := slice.Of(sv.Program, sv.Graph, sv.Memory(), sv.SSA(), slice.Criterion{Wants: wants, ThroughMemory: true})
-	return axesRead(sv.Program, func(yield func(spirv.Inst) bool) {
+	return slice.Of(sv.Program, sv.Graph, sv.Memory(), sv.SSA(), slice.Criterion{Wants: wants, ThroughMemory: true})
+}
+
+func (sv *survey) axesIn(part *slice.Slice, ofWhole axisSet) axisSet {
+	return axesRead(sv.Program, ofWhole, func(yield func(spirv.Inst) bool) {
 		for in := range sv.instructions() {
 			if part.Need(in.Index()) != slice.None && !yield(in) {
 				return
