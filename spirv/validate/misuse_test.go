@@ -266,6 +266,11 @@ func TestOverrunInSmallSubgroupsNamesTheFactThatSettlesIt(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 	wantRules(t, raceFindings(t, module, "--assume=subgroup_size>=32"))
+
+	c.body = strings.Replace(c.body, "s[gl_SubgroupID]", "s[gl_SubgroupID + 1]", 1)
+	if text := summary(raceFindings(t, compileMisuse(t, c.form(0)))); !strings.Contains(text, "warning out-of-bounds") {
+		t.Errorf("with an overrun in subgroups of 32: %s", text)
+	}
 }
 
 func TestGivenInputMakesAMisuseCertain(t *testing.T) {

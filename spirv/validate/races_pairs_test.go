@@ -154,6 +154,10 @@ var racePairs = []racePair{
 		name: "no setting is suggested for a float", want: `^note race-unproven: .*values that are not known`,
 		source: "layout(binding = 4) uniform F { float scale; }; --- a[«uint(t * scale)¦t»] = t; barrier(); sink[t] = a[0];",
 	},
+	{
+		name: "a reversal of so many bits", want: `^note race-unproven`,
+		source: "a[bitfieldReverse(t) >> (32 - «n¦6»)] = t; barrier(); sink[t] = a[0];",
+	},
 	{name: "clear, then scatter", source: "a[t] = 0; «¦barrier();»\na[source[t] % 64] = t + 1;", unproven: true, want: chosen + `write after write`},
 	{name: "histogram", source: "a[t] = 0; barrier(); «a[source[t] % 64]++¦atomicAdd(a[source[t] % 64], 1)»;", want: chosen + `.*buffers`},
 	{name: "other workgroup", source: "a[t] = t; «¦barrier();» if (gl_WorkGroupID.x > 0) sink[t] = a[t ^ 1];", want: `data-race`},

@@ -153,11 +153,12 @@ func (o *outcome) avoids(m interp.Misuse) bool {
 	return reached(m.At, m.Lane) && (o.finished || m.Overrun == nil)
 }
 
-// avoidsBySubgroups reports whether a run with subgroups of another size made an access
-// that overran in the first. That size also decides which invocations make it.
+// avoidsBySubgroups reports whether a run made an access that overran in the
+// first, whose subgroups were unusually small. That size also decides which invocations make it.
 func (o *outcome) avoidsBySubgroups(first *outcome, m interp.Misuse) bool {
 	overran := slices.ContainsFunc(o.misuses, func(other interp.Misuse) bool { return other.At == m.At })
-	return m.Overrun != nil && o.SubgroupSize != first.SubgroupSize && o.finished && o.reached[m.At] != nil && !overran
+	wider := first.SubgroupSize < 32 && o.SubgroupSize > first.SubgroupSize
+	return m.Overrun != nil && wider && o.finished && o.reached[m.At] != nil && !overran
 }
 
 // guessesBehind returns what a misuse may depend on that the user has not given.

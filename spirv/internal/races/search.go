@@ -60,7 +60,7 @@ func (s *search) explore(p sizedProof) {
 	if s.hasLeads() {
 		s.guessInputs()
 	}
-	if s.alwaysCollides() || slices.ContainsFunc(slices.Collect(maps.Keys(s.seenWith)), s.mayOweToInputs) {
+	if s.collidesWithinFacts() || slices.ContainsFunc(slices.Collect(maps.Keys(s.seenWith)), s.mayOweToInputs) {
 		s.tryUsual()
 	}
 }

@@ -220,9 +220,19 @@ func (s *search) onGivenFill(c *conflict) bool {
 	return s.Source.Pipeline.Options.HasFill() && !s.ofBuffers() && (c.first.where|c.second.where)&interp.FromInput == 0
 }
 
-// alwaysCollides reports whether a scatter has collided with itself in every run so far.
-func (s *search) alwaysCollides() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(s.collisions)), func(seen *sighting) bool { return seen != nil })
+// collidesWithinFacts reports whether a scatter has collided with itself in every run so far, by an input
+// that the user has bounded. Without bounds, the one right value is seldom among those that would be tried.
+func (s *search) collidesWithinFacts() bool {
+	bounded := func(name string) bool {
+		_, has := s.Source.Pipeline.Facts.Domains[name]
+		return has
+	}
+	for at, seen := range s.collisions {
+		if open := s.proof.Find(proof.PairOf(at, at)); seen != nil && open != nil && slices.ContainsFunc(open.Inputs, bounded) {
+			return true
+		}
+	}
+	return false
 }
 
 // onOneInput reports whether nothing that was chosen led to a conflict but one input, in its addresses.
