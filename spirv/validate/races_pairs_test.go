@@ -162,6 +162,11 @@ var racePairs = []racePair{
 	{name: "histogram", source: "a[t] = 0; barrier(); «a[source[t] % 64]++¦atomicAdd(a[source[t] % 64], 1)»;", want: chosen + `.*buffers`},
 	{name: "other workgroup", source: "a[t] = t; «¦barrier();» if (gl_WorkGroupID.x > 0) sink[t] = a[t ^ 1];", want: `data-race`},
 	{name: "pinned constant", source: "layout(constant_id = 3) const int MODE = 0; --- a[t] = t; «¦barrier();» if (MODE == 5) sink[t] = a[t ^ 1];", flags: []string{"--spec=3=5"}, want: certain},
+	{
+		name: "a constant that is also a stride", want: chosen + `.*specialization`, flags: []string{"--input=n=8"},
+		source: `layout(constant_id = 3) const uint PITCH = 0;
+			--- data[t / 8 * (PITCH == «4¦0» ? «PITCH : n¦n : PITCH») + t % 8] = t;`,
+	},
 	{name: "boolean constant", source: "layout(constant_id = 3) const bool FAST = false; --- a[t] = t; «¦barrier();» if (FAST) sink[t] = a[t ^ 1];", want: chosen + `.*specialization`},
 	{name: "open size", source: "layout(local_size_x_id = 0) in; --- a[t] = t; «¦barrier();»\nsink[t] = a[t ^ 1];", want: chosen + `.*guess`},
 	{name: "size declared twice", source: "layout(local_size_x_id = 0) in; layout(constant_id = 0) const uint N = 32; shared uint a[N]; --- a[t] = t; «¦barrier();»\nsink[t] = a[N - 1 - t];", want: `data-race: read after write`},

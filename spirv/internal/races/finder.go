@@ -130,7 +130,11 @@ func (f *finder) conclude(e *examination) Verdict {
 	if verdict == Proved {
 		f.addConfiguration(shader)
 	}
-	switches := trial.Switches(shader)
+	list := trial.Switches
+	if e.classes == memory.DeviceMemory { // A made-up stride makes nearly any two accesses meet.
+		list = trial.SwitchesOfModes
+	}
+	switches := list(shader)
 	work := e.work
 	for i := 0; i < min(len(switches), maxSwitches) && f.budget.Left > 0 && work < switchesWork; i++ {
 		shader.Pipeline = e.shader.Pipeline.Guess(switches[i].ID, switches[i].Value)

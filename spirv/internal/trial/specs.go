@@ -68,7 +68,32 @@ type Switch struct {
 // Switches lists the values that would lead a shader's slice another way: the
 // opposite of each boolean that is not given, and for such a number, each flag in
 // it the other way and what it is compared with. Other numbers are left alone, as they usually have to suit each other.
-func Switches(source slice.Shader) (all []Switch) {
+func Switches(source slice.Shader) []Switch { return switches(source, nil) }
+
+// SwitchesOfModes leaves out those that would make up a size or a stride: the slice also computes
+// with the constant, and names no such value. Shaders often take 0 for "not known yet".
+func SwitchesOfModes(source slice.Shader) []Switch {
+	amounts := map[spirv.Index]bool{}
+	for in := range source.Program.All() {
+		if source.Slice.Need(in.Index()) != slice.All || isTest(view.OperationOf(in).Op) {
+			continue
+		}
+		for o := range in.Operands() {
+			if o.Kind == grammar.KindIdRef && in.Def(o.Arg).Op() == grammar.OpSpecConstant {
+				amounts[in.Def(o.Arg).Index()] = true
+			}
+		}
+	}
+	return switches(source, amounts)
+}
+
+// isTest reports whether an operation compares two integers, or picks bits of one.
+func isTest(op grammar.Op) bool {
+	return fold.Comparison(op) != nil && op <= grammar.OpSLessThanEqual || op == grammar.OpBitwiseAnd
+}
+
+// switches gives the constants of amounts only the values that they are compared with.
+func switches(source slice.Shader, amounts map[spirv.Index]bool) (all []Switch) {
 	p, constants := source.Program, source.Pipeline.Constants
 	listed := map[Switch]bool{}
 	add := func(def spirv.Inst, values ...uint64) {
@@ -90,11 +115,16 @@ func Switches(source slice.Shader) (all []Switch) {
 			for literal := range view.Switch(in).Cases() {
 				add(in.Def(0), literal)
 			}
-		case fold.Comparison(o.Op) != nil && o.Op <= grammar.OpSLessThanEqual, o.Op == grammar.OpBitwiseAnd:
+		case isTest(o.Op):
 			for side := range 2 {
 				constant, other := o.Operand(side), o.Operand(1-side)
-				if n, isNumber := other.Uint(); isNumber && constant.Op() == grammar.OpSpecConstant {
-					add(constant, otherSide(o.Op, side, constants.Of(constant).Bits, n)...)
+				n, isNumber := other.Uint()
+				if !isNumber || constant.Op() != grammar.OpSpecConstant {
+					continue
+				}
+				values := otherSide(o.Op, side, constants.Of(constant).Bits, n)
+				if !amounts[constant.Index()] || slices.Contains(values, n) {
+					add(constant, values...)
 				}
 			}
 		}
