@@ -20,6 +20,8 @@ var proofPairs = []racePair{
 		if (t % («s¦2 * s») == 0 && t + s < 64) a[t] += a[t + s]; barrier(); } sink[t] = a[0];`},
 	{name: "doubling past the array", source: `a[t] = t; barrier(); for (uint s = 1; s < n; s *= 2) {
 		if (t % (2 * s) == 0 && t + s < 64) a[t] += a[t + s]; if (s == 1 << 20) a[«0¦t»] = t; barrier(); } sink[t] = a[0];`},
+	{name: "a step that looks like a doubling", source: `shared uint a[128]; --- for (uint x = 0; x < (n & 255) + 1; x += 64) a[x «/ 2¦» + t] = t;
+		barrier(); sink[t] = a[t];`},
 	{name: "two buffers by turns", source: "shared uint a[2][64]; --- for (uint k = 0; k < n; k++) { a[k «/¦%» 2][t] = k; barrier(); sink[t] = a[k «/¦%» 2][t ^ 1]; }"},
 	{name: "indexes that swap", source: `shared uint a[2][64]; --- uint w = 1, r = 0; for (uint k = 0; k < n; k++) {
 		barrier(); a[w][t] = k; sink[t] += a[r][t ^ 1]; uint old = w; w = r; «if (k != 40)¦» r = old; }`},

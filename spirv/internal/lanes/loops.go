@@ -18,6 +18,7 @@ func (w *walker) loop(header cfg.BlockID, s *state) {
 	}
 	w.depth++
 	outer := w.frame.decided
+	doubling := false
 	for trips := 1; s != nil; trips++ {
 		before, stamps := s.snapshot(), w.stamps
 		w.frame.decided = false
@@ -28,46 +29,17 @@ func (w *walker) loop(header cfg.BlockID, s *state) {
 		if s.guards.countUnknown() > before.guards.countUnknown() {
 			limit = min(limit, maxUncertainTrips)
 		}
-		if trips >= limit || !w.frame.decided && !w.doublesStride(header, before, s, trips) {
+		decided := w.frame.decided
+		if !decided && trips < limit {
+			doubling = w.hasDoubled(before, s) && (doubling || w.doublesAgain(header, s))
+		}
+		if trips >= limit || !decided && !doubling {
 			w.remainingTrips(header, before, s, stamps)
 			break
 		}
 	}
 	w.depth--
 	w.frame.decided = outer
-}
-
-// doublesStride reports whether a loop doubles a constant. Accesses at such a stride are apart
-// only because it is a power of two, which no guess says, and it soon outgrows any shared array.
-func (w *walker) doublesStride(header cfg.BlockID, before, after *state, trips int) bool {
-	if w.Watcher == nil || w.MaxTrips < maxUncertainTrips || !w.hasDoubled(before, after) {
-		return false
-	}
-	if trips > 1 {
-		return true
-	}
-	// A counter goes from 1 to 2 as well, so this takes a look at the next trip.
-	exits := w.markExits(header)
-	w.muted++
-	next := w.trip(header, after.fork(0))
-	w.muted--
-	exits.undo()
-	if next == nil {
-		return false
-	}
-	next.drop()
-	return w.hasDoubled(after, next)
-}
-
-func (w *walker) hasDoubled(before, after *state) bool {
-	for slot := range after.slots.differences(before.slots) {
-		w.Work++
-		from, to := before.slots.get(slot), after.slots.get(slot)
-		if isConstant(from) && isConstant(to) && from.Width > 1 && to == w.Scale(from, 2) {
-			return true
-		}
-	}
-	return false
 }
 
 // trip walks a loop's body once, and returns those who go round again, or nil.
