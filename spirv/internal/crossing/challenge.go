@@ -51,7 +51,8 @@ func (st *study) collides(variable string) bool { return anyCollision(st.survivo
 // isMoot reports whether a collision would take both made-up inputs and a made-up dispatch, and so go unreported.
 func (s *search) isMoot(st *study, c *sighting) bool {
 	apart := func(other *study) bool { return other != st && !other.collides(c.Variable) }
-	return !s.dispatchGiven() && c.where&s.chosen() != 0 && slices.ContainsFunc(s.studies, apart) && !s.isUnplaced(st, c)
+	madeUp := !s.dispatchGiven() && c.where&s.chosen() != 0
+	return madeUp && slices.ContainsFunc(s.studies, apart) && !s.isUnplaced(st, c)
 }
 
 // keepsApart reports whether an experiment does as much as that of a conflict, with none on its variable.

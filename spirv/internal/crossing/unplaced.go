@@ -36,7 +36,8 @@ func (sv *survey) unplacedAxes(stores map[spirv.Index]bool) axisSet {
 
 func (sv *survey) readsDevice(in spirv.Inst) bool {
 	onDevice := func(a memory.Access) bool { return a.Classes&memory.DeviceMemory != 0 }
-	return in.Op().HasResult() && (in.Op().Class() == grammar.ClassImage || slices.ContainsFunc(sv.Memory().AppendOwn(nil, in), onDevice))
+	touches := in.Op().Class() == grammar.ClassImage || slices.ContainsFunc(sv.Memory().AppendOwn(nil, in), onDevice)
+	return touches && in.Op().HasResult()
 }
 
 // behind returns what it takes to know so much of some instructions.
@@ -75,7 +76,8 @@ func (s *search) isUnplaced(st *study, c *sighting) bool {
 // losesResults reports whether such a store to a variable has replaced one
 // workgroup's own value by another's, or updates what the other has read.
 func (s *search) losesResults(st *study, variable string) bool {
-	updates := slices.ContainsFunc(st.survivors, func(c *sighting) bool { return c.Variable == variable && !c.bothWrite() })
+	reads := func(c *sighting) bool { return c.Variable == variable && !c.bothWrite() }
+	updates := slices.ContainsFunc(st.survivors, reads)
 	return slices.ContainsFunc(st.survivors, func(c *sighting) bool {
 		return c.Variable == variable && (updates || c.what&interp.FromGroup != 0) && s.isUnplaced(st, c)
 	})

@@ -212,7 +212,8 @@ func newWalker(config Config) *walker {
 		pointers: map[spirv.Index]*Pointer{},
 		slots:    map[spirv.Index]span{}, functions: map[program.FuncID]*function{}, waiting: map[cfg.BlockID][]*state{},
 		builtIns: map[grammar.BuiltIn][]symbolic.Value{}, defining: map[string]bool{}, eithers: map[[2]spirv.Index]spirv.Index{},
-		held: map[cfg.BlockID][]*state{}, places: map[string]inputPlace{}, namesakes: map[inputPlace]symbolic.Value{}, settled: map[loopVisit]map[int32]*guess{},
+		held: map[cfg.BlockID][]*state{}, settled: map[loopVisit]map[int32]*guess{},
+		places: map[string]inputPlace{}, namesakes: map[inputPlace]symbolic.Value{},
 	}
 	w.group, w.sized = config.Sized()
 	lanes := 1

@@ -62,7 +62,8 @@ func (w *walker) steadyValues(p *Pointer, writable bool) []symbolic.Value {
 	for leaf := range w.leaves(p.Shape) {
 		if mayBeInput {
 			if input, ok := w.Pipeline.At(p.Variable, int64(fixed)+leaf.Offset); ok && input.Shape.Kind == leaf.Kind {
-				values[leaf.Slot] = w.inputAt(inputPlace{p.Variable.Result(), int64(fixed) + leaf.Offset}, input.Name, leaf.Shape)
+				at := inputPlace{p.Variable.Result(), int64(fixed) + leaf.Offset}
+				values[leaf.Slot] = w.inputAt(at, input.Name, leaf.Shape)
 				continue
 			}
 		}

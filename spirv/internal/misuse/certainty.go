@@ -110,7 +110,8 @@ func (s *search) evidence(first *outcome, m interp.Misuse) (showing int, avoidin
 			if o.plausible {
 				shown[o.number] = true
 			}
-		case avoiding == nil && o.watch.Variables[m.Variable] && s.comparable(first, o, m) && (o.avoids(m) || o.avoidsBySubgroups(first, m)):
+		case avoiding != nil || !o.watch.Variables[m.Variable] || !s.comparable(first, o, m):
+		case o.avoids(m) || o.avoidsBySubgroups(first, m):
 			avoiding = o
 		}
 	}

@@ -57,7 +57,8 @@ func newCatalogue(inputs []namedInput) *catalogue {
 func hasID(name string) bool { return strings.HasPrefix(name, "%") }
 
 func (c *catalogue) add(number int, input Input, names []string) {
-	if listed := c.all[number].Shape; listed.Kind == input.Shape.Kind && listed.Bits == input.Shape.Bits && listed.Signed == input.Shape.Signed {
+	listed, own := c.all[number].Shape, input.Shape
+	if listed.Kind == own.Kind && listed.Bits == own.Bits && listed.Signed == own.Signed {
 		c.byPlace[place{input.Variable.Index(), input.Offset}] = number
 	}
 	for _, name := range names {
@@ -77,7 +78,8 @@ func (c *catalogue) add(number int, input Input, names []string) {
 	}
 }
 
-// giveOwnName picks the first that no other input has and that a fact does not use for something else, without an id if it can.
+// giveOwnName picks the first that no other input has and that a fact does not use
+// for something else, without an id if it can.
 func (c *catalogue) giveOwnName(number int, names []string) {
 	own := slices.DeleteFunc(names, func(name string) bool {
 		return len(c.byName[name]) > 1 || name == assume.SubgroupSize || strings.HasPrefix(name, "spec[")

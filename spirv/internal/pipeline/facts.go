@@ -72,7 +72,8 @@ func (pl *Pipeline) pinSettled() {
 // maxNamesakes is to how many inputs of one name a fact is applied.
 const maxNamesakes = 16
 
-// namesakes returns the most inputs that any name of a fact stands for. It holds of the first of each, the second, and so on.
+// namesakes returns the most inputs that any name of a fact stands for.
+// It holds of the first of each, the second, and so on.
 func (pl *Pipeline) namesakes(fact assume.Fact) int {
 	most := 1
 	for _, name := range fact.Names() {

@@ -74,7 +74,8 @@ func (pl *Pipeline) apply() error {
 }
 
 func (pl *Pipeline) pin(input Input, value int64) error {
-	if bits := input.Shape.Bits; input.Shape.Kind == types.Integer && bits < 64 && (value>>bits > 0 || value>>(bits-1) < -1) {
+	bits := input.Shape.Bits
+	if input.Shape.Kind == types.Integer && bits < 64 && (value>>bits > 0 || value>>(bits-1) < -1) {
 		return fmt.Errorf("--input gives %d to %s, which has only %d bits", value, input.Name, bits)
 	}
 	if other, twice := pl.Pinned[input.Name]; twice && other != value {

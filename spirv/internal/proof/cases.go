@@ -23,7 +23,8 @@ func (w *watcher) byCases(x, y *side, ordered *symbolic.Mask, cases int64, met [
 	if symbol == nil {
 		return met, true
 	}
-	// Even one value uses some up, since a symbol that only an address is made of comes back when that is worked out again.
+	// Even one value uses some up, since a symbol that only an address is made of
+	// comes back when that is worked out again.
 	left := min(cases/max(values.High-values.Low+1, 1), cases*7/8)
 	for n := values.Low; n <= values.High; n++ {
 		substitution := w.Substitute(symbol, symbolic.Constant(uint64(n), symbol.Width))

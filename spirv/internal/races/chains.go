@@ -70,7 +70,8 @@ func (d *detector) chained(a, b access, at *interp.Access) bool {
 
 // brokenHandOff says what atomics lack that seem meant to order two accesses, if there are such.
 func (d *detector) brokenHandOff(a, b access, class spirv.Semantics) handoff.Fault {
-	byTickets := a.At == b.At && a.where&b.where&interp.FromSchedule != 0 // Those were meant to keep the two apart, not to order them.
+	// Tickets were meant to keep two such stores apart, not to order them.
+	byTickets := a.At == b.At && a.where&b.where&interp.FromSchedule != 0
 	if d.log == nil || !d.run.HandsOff || byTickets {
 		return handoff.Fault{}
 	}

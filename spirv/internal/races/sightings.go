@@ -215,7 +215,8 @@ func (s *search) miscounts(store spirv.Index) bool {
 	return open != nil && open.OnCounts
 }
 
-// onGivenFill reports whether the addresses of a conflict on shared memory owe nothing to a guess, since the user has filled the buffers.
+// onGivenFill reports whether the addresses of a conflict on shared memory
+// owe nothing to a guess, since the user has filled the buffers.
 func (s *search) onGivenFill(c *conflict) bool {
 	return s.Source.Pipeline.Options.HasFill() && !s.ofBuffers() && (c.first.where|c.second.where)&interp.FromInput == 0
 }
@@ -228,7 +229,8 @@ func (s *search) collidesWithinFacts() bool {
 		return has
 	}
 	for at, seen := range s.collisions {
-		if open := s.proof.Find(proof.PairOf(at, at)); seen != nil && open != nil && slices.ContainsFunc(open.Inputs, bounded) {
+		open := s.proof.Find(proof.PairOf(at, at))
+		if seen != nil && open != nil && slices.ContainsFunc(open.Inputs, bounded) {
 			return true
 		}
 	}
